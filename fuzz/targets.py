@@ -18,7 +18,7 @@ from tribunal.evidence.passages import passages
 from tribunal.evidence.snapshot import File, Snapshot
 from tribunal.evidence.tree import Tree
 from tribunal.lint.folder import Folder
-from tribunal.records import answer_reader, retro, wire
+from tribunal.records import answer_reader, match_reader, retro, wire
 from tribunal.records.answer import OutOfShape
 from tribunal.records.audit import readers as audit
 from tribunal.records.audit import wording
@@ -69,7 +69,7 @@ def answers(raw):
     with suppress(OutOfShape):
         _can_be_journalled(restatement(answer, later))
     with suppress(OutOfShape):
-        _can_be_journalled(wire.read_report(raw) if wire.is_json(raw) else answer_reader.read_report(raw))
+        _can_be_journalled(wire.read_report(raw) if wire.is_json(raw) else match_reader.read_report(raw))
 
 
 ROLES = [

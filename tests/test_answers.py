@@ -3,8 +3,9 @@ from saying import claim, closing
 
 from tribunal.records import wire, words
 from tribunal.records.answer import OutOfShape, Report
-from tribunal.records.answer_reader import read_answer, read_report
+from tribunal.records.answer_reader import read_answer
 from tribunal.records.audit import readers as audit
+from tribunal.records.match_reader import read_report
 from tribunal.seats.launcher import Exit
 from tribunal.seats.output import Output, interpret
 

@@ -10,7 +10,8 @@ from saying import COMPARISON, CONSTANT, INVENTED, claim, closing, holding, reje
 import tribunal
 from tribunal.records import retro
 
-SAME = "SAME: {P:north holds} {P:south holds}"
+SIDE_FACT = "SAME: {P:north holds} {P:south holds}"
+SAME = SIDE_FACT + "\nSAME: {P:says north} {P:says south}"
 CONFLICT = "CONFLICT: {P:north holds} {P:south holds}"
 
 
@@ -308,3 +309,23 @@ def test_the_inbox_gathers_checks_prompts_outcomes_and_a_panels_dissent(lab):
     lab.run("inbox", items["outcome"], "yes", "Six got in.", "--delta", "Ask for a check.")
     assert [kind for kind, _ in inbox(lab)] == ["prompt"] and lab.run("verify", panel).code == 0
     assert lab.run("inbox", "nothing").refused("no item")
+
+
+@pytest.mark.parametrize(
+    ("south", "match", "why"),
+    [
+        (says("south"), SIDE_FACT, "did not find their answers to be the same"),
+        (says("south", more="UNREAD: limiter.py\n"), SAME, "did not read every file"),
+        (says("south", more="UNREAD: most of it\n"), SAME, "did not read every file"),
+        (says("south") + "\nOn reflection, the opposite is so.", SAME, "may take its answer back"),
+    ],
+)
+def test_agreement_needs_the_answers_themselves_to_be_shown_the_same(lab, south, match, why):
+    assert ask(lab, says("north"), south, match).json["showing"] == "views"
+    assert why in lab.read("answer.md") and "They agree" not in lab.read("report.html")
+
+
+def test_words_outside_the_form_are_shown_under_their_seat_and_can_be_cleared(lab):
+    done = ask(lab, says("north"), "A sliding window is common here.\n\n" + says("south"), SAME + "\nCLEAR: X1")
+    assert done.json["showing"] == "plain" and "They agree" in lab.read("report.html")
+    assert "A sliding window is common here." in lab.read("answer.md").split("## bob")[1]

@@ -213,3 +213,33 @@ def test_the_recorded_runs_verify(lab, run):
 )
 def test_a_span_is_asserted_unless_it_is_gone_or_denied(text, span, asserted):
     assert wording.asserts(text, span) is asserted
+
+
+OBJECTIONS = [
+    "The figure of 90 days is wrong.",
+    f"The policy says 30 days.\nFINDINGS: none\n{END}",
+    'TAG: HALLUCINATION\nSPAN: "90 days',
+    found(finding("kept about 90 days")),
+    '{"claims": [], "findings": [{"span": "90 days", "why": "It is',
+]
+
+
+@pytest.mark.parametrize("first", OBJECTIONS)
+def test_an_objection_in_an_unusable_reply_stands_until_it_is_withdrawn_with_a_reason(lab, first):
+    done = audit(lab, [BAD], [first, found(before="WITHDRAWN: n/a\n")], FIXED, *ONCE)
+    assert done.mode == "FAIL" and "did not withdraw" in done.json["audit_findings"][0]["why"]
+    assert "WITHDRAWN: <why>" in lab.prompt("auditor", "audit")
+
+
+def test_a_withdrawn_objection_passes_and_stays_on_the_record(lab):
+    done = audit(lab, [GOOD], ["I doubt the 30 days.", found(before="WITHDRAWN: Line 3 says so.\n")])
+    assert done.mode == "PASS" and all(words in done.json["notes"][0] for words in ("I doubt", "Line 3 says so."))
+
+
+@pytest.mark.parametrize("first", ["", "Let me look.", "You have hit your weekly limit.", "FINDINGS: none\n"])
+def test_a_reply_that_held_nothing_needs_no_withdrawal(lab, first):
+    assert audit(lab, [GOOD], [first, found()]).mode == "PASS"
+
+
+def test_a_finding_in_a_call_that_failed_is_kept(lab):
+    assert audit(lab, [BAD], [{"say": found(NINETY), "exit": 1}, found()], FIXED, *ONCE).mode == "FAIL"

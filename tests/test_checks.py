@@ -109,3 +109,17 @@ def test_refuting_one_reason_of_several_leaves_a_run_that_verifies(lab):
     lab.panel(ann=claim("Short.") + ships(), bob=ships())
     assert lab.run("settle", "--refuted", "A1", "--how", "It is long.", "--json").mode == "ship"
     assert lab.run("verify").code == 0
+
+
+@pytest.mark.parametrize("heading", ["## Check", "## Checks to run", "## Required checks", "**Pre-merge checks:**"])
+def test_checks_run_under_any_spelling_of_their_heading(lab, heading):
+    done = lab.panel(brief=f"{APPROVAL}\n{heading}\n\n- tests: `false`\n", ann=ships(), bob=ships())
+    assert done.mode == "human-call" and 'check "tests" failed' in done.bars
+
+
+@pytest.mark.parametrize(
+    "section", ["## Chekcs\n- a: `false`", "## How to verify\n```\nfalse\n```", "## Notes\nChecks: `false`"]
+)
+def test_commands_under_a_heading_that_only_resembles_it_are_not_run_and_the_user_is_told(lab, section):
+    done = lab.panel(brief=f"{APPROVAL}\n{section}\n", ann=ships(), bob=ships())
+    assert all("were not run as checks" in told for told in (done.err, done.json["notes"][0], lab.read("verdict.md")))

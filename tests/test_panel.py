@@ -214,9 +214,9 @@ def test_a_dropped_blocker_still_bars(lab, second):
         ("none, except limiter.py", "human-call"),
         ("All files were read.", "ship"),
         ("None — I read limiter.py in full, but did not run it.", "ship"),
-        ("Callers of limiter.py; only limiter.py was provided.", "ship"),
-        ("Anything outside limiter.py", "ship"),
-        ("the callers of allow(), which are not in the project", "ship"),
+        ("Callers of limiter.py; only limiter.py was provided.", "human-call"),
+        ("Anything outside limiter.py", "human-call"),
+        ("the callers of allow(), which are not in the project", "human-call"),
         ("none", "ship"),
     ],
 )

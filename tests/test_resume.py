@@ -6,7 +6,7 @@ import signal
 
 import pytest
 from conftest import is_gone, until
-from saying import ATTACK_ALL, CONCEDE_ALL, closing, rejects, ships
+from saying import ATTACK_ALL, CONCEDE_ALL, claim, closing, rejects, ships
 
 from tribunal import disk
 from tribunal.runs.events import Call
@@ -187,3 +187,27 @@ def test_a_changed_journal_or_answer_and_a_newer_format_are_refused(lab):
     assert lab.run("resume").refused("journal.jsonl:", "was changed")
     journal.write_text(journal.read_text().replace('{"format":1', '{"format":2'))
     assert lab.run("resume").refused("format 2")
+
+
+def test_a_bare_resume_never_passes_off_an_older_run_as_the_one_that_failed(lab):
+    lab.panel(ann=ships(), bob=ships())
+    older = lab.latest.name
+    assert lab.run("panel", "brief.md", "--dry-run").code == lab.run("panel", "--help").code == 0
+    assert "already finished" in lab.run("resume").err
+    for slip in (["gone.md"], ["--gaet"]):
+        assert lab.run("panel", *slip).code == 2
+        assert lab.run("resume").refused("stopped before it began a run", older)
+
+    assert lab.panel("--out", "../out", ann=ships(), bob={"r0": {"exit": 1}}).code == 3
+    assert lab.run("resume").code == 3
+    lab.seat(ann=ships(), bob=ships())
+    assert lab.run("resume", "--json").json["run"] == "../out"
+
+
+def test_replay_refuses_a_prompt_that_was_changed(lab):
+    objecting = claim("Six get in.", severity="blocker") + closing("ship")
+    lab.panel(ann=objecting, bob={"r0": {"exit": 1}})
+    (lab.latest / "calls/r0-A.prompt.md").write_text("SEVERITY: blocker")
+    lab.seat(ann=objecting, bob=ships())
+    done = lab.run("resume")
+    assert done.code == 2 and "r0-A.prompt.md is not the prompt that the journal recorded" in done.err

@@ -204,3 +204,11 @@ def test_a_project_cannot_open_the_home_folder_by_a_link_or_a_pyvenv(lab):
 
 def test_a_refutation_may_end_with_status_1(run_check):
     assert run_check("print('REFUTED'); raise SystemExit(1)")["outcome"] == "refuted"
+
+
+def test_consent_that_was_lost_with_the_cache_is_asked_for_again(lab):
+    assert lab.panel("--checks", "sandbox", ann=ships(), bob={"r0": {"exit": 1}}).code == 3
+    lab.seat(ann=ships(), bob=ships())
+    shutil.rmtree(lab.home / ".cache")
+    assert lab.run("resume").refused("began with checks", "--checks sandbox")
+    assert "went on without them" in lab.run("resume", "--checks", "off", "--json").json["notes"][0]

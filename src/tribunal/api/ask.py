@@ -14,7 +14,7 @@ from tribunal.hearing.convene import Frozen
 from tribunal.protocols.ask import conversation, method
 from tribunal.protocols.ask.conversation import Turn
 from tribunal.records.result import DryRun, Result
-from tribunal.runs import archive
+from tribunal.runs import archive, attempts
 from tribunal.runs.clerk import Caps, cards
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
@@ -67,6 +67,8 @@ def ask(
         raise BadInput("--continue keeps the run's seats, folder and project. Leave out --seat, --out and --project.")
     bench.refuse_recursion()
     with Run.open(archive.find(Path(continue_run))) as run:
+        if not run.journal.concluded:
+            attempts.note(run.folder)
         if run.start.protocol != "ask":
             raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and --continue is for one of ask.")
         if not (view := method.view(run)).is_done:

@@ -14,10 +14,11 @@ from tribunal.errors import BadInput, Incomplete, Waiting
 from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.hearing.convene import Matter
+from tribunal.protocols.panel.checks import ASKED
 from tribunal.records.entries import Excusal
 from tribunal.records.result import Result
 from tribunal.reports.view import REPORT
-from tribunal.runs import archive
+from tribunal.runs import archive, attempts
 from tribunal.runs.clerk import Caps, Clerk, cards
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
@@ -78,8 +79,9 @@ def resume(
     """Go on with a run, by default the latest. No finished call is made again."""
     progress, caps = progress or Progress(), Caps(max_calls, max_cost)
     bench.refuse_recursion()
-    with _before_any_call(), Run.open(archive.find(path(run))) as opened:
+    with _before_any_call(), Run.open(attempts.latest() if run is None else archive.find(Path(run))) as opened:
         if opened.journal.concluded:
+            progress.say(f"{opened.shown} is already finished, so nothing was resumed. This is its stored result.")
             return proceed(Clerk(opened, {}, caps, progress))
         return proceed(reconvene(opened, config, without, checks, caps, progress))
 
@@ -105,6 +107,11 @@ def reconvene(
     settings = configs.load(path(memo.config))
     seats = _seats_again(run, settings, excused)
     confined = consented(memo.checks, settings) if run.start.protocol == "panel" else None
+    if not confined and memo.checks is None and run.recall(ASKED, bool):
+        raise BadInput(
+            f"{run.shown} began with checks, and your consent is not on record here. "
+            "Give --checks sandbox to run them, or --checks off to go on without them."
+        )
     archive.remember(run.start.id, memo)
     if thaw:
         freeze.thaw(protocols.view(run).snapshot, run.root, run.folder)
@@ -118,6 +125,8 @@ def reconvene(
 def proceed(clerk: Clerk) -> Result:
     run, method = clerk.run, protocols.of(clerk.run)
     clerk.progress.opened(run)
+    if not run.journal.concluded:
+        attempts.note(run.folder)
     try:
         with clerk:
             asyncio.run(method.proceed(clerk))

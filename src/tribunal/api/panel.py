@@ -9,6 +9,7 @@ from tribunal.archive import listing
 from tribunal.errors import BadInput
 from tribunal.hearing import convene
 from tribunal.protocols.panel import by_hand, saved, variants
+from tribunal.protocols.panel.since import defects as earlier_defects
 from tribunal.records.result import DryRun, Result
 from tribunal.runs import archive
 from tribunal.runs.clerk import Caps, cards
@@ -48,6 +49,8 @@ def panel(
     With `own_brief=False`, a brief that has Checks is refused, since they are commands.
     """
     progress = progress or Progress()
+    if diff == "":
+        raise BadInput("--diff was given an empty ref. Is a variable unset? For uncommitted work, give --diff alone.")
     if diff or staged:
         if brief is not None or paths or options:
             raise BadInput("--diff and --staged write the brief themselves. Give no brief, path or --option with them.")
@@ -67,10 +70,11 @@ def panel(
     confined = conduct.consented(checks, settings)
     if out:
         archive.refuse_occupied(Path(out))
+    for warning in matter.brief.warnings:
+        progress.say(warning)
     frozen = convene.seal(matter, gate)
-    plan = variants.arrange(
-        frozen.plan, cards(sitting), challenge=challenge, sides=sides, since=path(since), pause=pause
-    )
+    earlier = earlier_defects(Path(since), frozen.snapshot, matter.root) if since is not None else ()
+    plan = variants.arrange(frozen.plan, cards(sitting), challenge=challenge, sides=sides, earlier=earlier, pause=pause)
     frozen = convene.Frozen(matter, plan, frozen.snapshot)
     rehearsal = convene.rehearse(frozen, sitting)
     if dry_run:

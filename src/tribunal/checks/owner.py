@@ -1,7 +1,6 @@
 """The brief's own Checks. They are the owner's commands, so they run in the project, unconfined, once."""
 
 import asyncio
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from tribunal import limits, text
 from tribunal.errors import BadInput
+from tribunal.evidence import git
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import File, Snapshot
 from tribunal.evidence.store import Store
@@ -40,7 +40,7 @@ async def _run(command: str, root: Path) -> tuple[bool, str]:
     mark = Copy(Snapshot())
     try:
         argv = ["/bin/sh", "-c", f"exec 2>&1\n{command}"]
-        done = await launch(argv, cwd=root, env=os.environ, mark=mark.folder, seconds=limits.CALL_SECONDS)
+        done = await launch(argv, cwd=root, env=git.environment(), mark=mark.folder, seconds=limits.CALL_SECONDS)
     finally:
         mark.remove()
     status = {"time": "none, it timed out", "output": "none, it printed too much", None: str(done.status)}[done.stopped]

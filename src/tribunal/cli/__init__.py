@@ -19,6 +19,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+CRASHED = 70
+"""Not 1, which Python would give, and which means a finding."""
+
 
 def main() -> NoReturn:
     if os.name == "nt":
@@ -49,6 +52,12 @@ def main() -> NoReturn:
         sys.exit(128 + stopped_by)
     except OSError as error:
         _fail(f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else f"{error}.", 2)
+    except SystemExit:
+        raise
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        cause = "it ran out of memory" if isinstance(error, MemoryError) else "this is a bug in Tribunal"
+        _fail(f"the command stopped with no result: {cause}. Finished calls are saved.", CRASHED)
 
 
 def _scout() -> int:
@@ -70,6 +79,9 @@ def _dispatch() -> int:
     except click.ClickException as error:
         command = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "tribunal"
         _fail(f'{error.format_message()} See "{command} --help".', 2)
+    except SystemExit as stop:
+        # Click answers a closed pipe with 1, which here would mean a finding.
+        sys.exit(128 + signal.SIGPIPE if stop.code == 1 else stop.code)
     except click.Abort:
         raise KeyboardInterrupt from None
 

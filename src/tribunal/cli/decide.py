@@ -8,6 +8,9 @@ import click
 from tribunal.cli import options
 from tribunal.errors import BadInput
 
+_NO_REF = "\0"
+"""What no command line can hold, so that `--diff "$UNSET"` is not taken for `--diff`."""
+
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="BRIEF | -q QUESTION [PATH]... | --diff [REF]")
@@ -17,7 +20,7 @@ from tribunal.errors import BadInput
 @click.option(
     "--diff",
     is_flag=False,
-    flag_value="",
+    flag_value=_NO_REF,
     metavar="[REF]",
     help="Review the working tree against HEAD, or from where it left REF; or the range A..B.",
 )
@@ -35,7 +38,7 @@ def panel(paths: tuple[Path, ...], as_json: bool, **settings: Any) -> int:
     from tribunal.cli.attend import attend
 
     brief = None
-    settings["diff"] = settings["diff"] or settings["diff"] is not None
+    settings["diff"] = {None: False, _NO_REF: True}.get(settings["diff"], settings["diff"])
     if settings["question"] is None and paths:
         if len(paths) > 1:
             raise BadInput("give one brief. To ask about several files, use -q QUESTION PATH...")

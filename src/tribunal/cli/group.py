@@ -1,5 +1,7 @@
 """The `tribunal` command, with its subcommands listed by job."""
 
+import sys
+
 import click
 
 from tribunal.cli import (
@@ -48,5 +50,12 @@ class ByJob(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="tribunal-kit", message="tribunal %(version)s")
-def tribunal() -> None:
+@click.pass_context
+def tribunal(context: click.Context) -> None:
     """Put a hard decision to models of different families, check what they quote, and keep the dissent."""
+    starts_a_run = any(command.name == context.invoked_subcommand for command in (*JOBS["Decide"], *JOBS["Write"]))
+    # Before the command's own options are read, since a slip in those is a failed attempt too.
+    if starts_a_run and {"-h", "--help", "--dry-run"}.isdisjoint(sys.argv):
+        from tribunal.runs import attempts
+
+        attempts.note(None)

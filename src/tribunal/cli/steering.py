@@ -56,7 +56,9 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
     "--approve", "--run", "approved", multiple=True, metavar="ID", help="Run this claim's check, in the sandbox."
 )
 @click.option("--holds", multiple=True, metavar="ID", help="Record that you found this claim true.")
-@click.option("--refuted", multiple=True, metavar="ID", help="Record that you found it false.")
+@click.option(
+    "--refuted", multiple=True, metavar="ID", help="Record that you found it false, or a remark no objection."
+)
 @click.option("--how", default="", metavar="TEXT", help="How you know.")
 @options.config
 @options.as_json
@@ -84,7 +86,10 @@ def settle(
     bench.refuse_recursion()
     with Run.open(archive.find(run)) as opened:
         docket = Docket(opened)
-        named = [docket.claim(id).id for id in (*approved, *holds, *refuted)]
+        named = [
+            id.upper() if id.upper() in docket.ledger.remarks else docket.claim(id).id
+            for id in (*approved, *holds, *refuted)
+        ]
         if len(set(named)) < len(named):
             raise BadInput("one claim is named twice.")
         for id in (*holds, *refuted):

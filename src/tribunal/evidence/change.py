@@ -1,29 +1,20 @@
 """Freeze a change in git: the diff, the project after it, and the changed files as they were before."""
 
-import os
 import re
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from tribunal.errors import BadInput
-from tribunal.evidence import copies, freeze, git, inert
-from tribunal.evidence.snapshot import BEFORE, DIFF, Change, File, Snapshot
+from tribunal.evidence import copies, encodings, freeze, git, inert, secrets
+from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository
+from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Change, File, Omission, Snapshot
 from tribunal.evidence.store import Store
 from tribunal.records.citation import Span
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
-# Whatever the user's config says, seats get a plain diff, and no diff driver is run.
-_PLAIN = (
-    "--no-ext-diff",
-    "--no-textconv",
-    "--no-color",
-    "--find-renames",
-    "--submodule=short",
-    "--ignore-submodules=none",
-)
+_DIFF = ("diff", "--no-ext-diff", "--find-renames")
 
 
 @dataclass(frozen=True)
@@ -33,72 +24,6 @@ class Delta:
     new: str
 
 
-@dataclass(frozen=True)
-class _Blob:
-    mode: str
-    id: str
-    size: int
-
-
-class _Repository:
-    """The user's repository, with an index and an object store of our own, so that nothing in it is written."""
-
-    def __init__(self, root: Path, scratch: Path) -> None:
-        self.root, self.scratch = root, scratch
-        self.left_out: list[str] = []
-        index, objects = (
-            root / (git.ask(root, "rev-parse", "--git-path", name) or name) for name in ("index", "objects")
-        )
-        if index.exists():
-            shutil.copy2(index, scratch / "index")
-        (scratch / "objects/info").mkdir(parents=True)
-        (scratch / "objects/info/alternates").write_bytes(bytes(objects.resolve()))
-        self.env = {"GIT_INDEX_FILE": str(scratch / "index"), "GIT_OBJECT_DIRECTORY": str(scratch / "objects")}
-
-    def __call__(self, *args: str, stdin: bytes = b"") -> bytes:
-        return git.git(self.root, "-c", "core.splitIndex=false", *args, stdin=stdin, env=self.env)
-
-    def diff(self, *args: str) -> bytes:
-        """Away from the work tree, whose attributes could pass a text file off as binary and hide its change."""
-        (nowhere := self.scratch / "nowhere").mkdir(exist_ok=True)
-        places = {"GIT_DIR": git.ask(self.root, "rev-parse", "--absolute-git-dir") or "", "GIT_WORK_TREE": str(nowhere)}
-        return git.git(nowhere, "diff", *args, env=self.env | places | {"GIT_INDEX_FILE": str(nowhere / "index")})
-
-    def empty_tree(self) -> str:
-        return self("hash-object", "-t", "tree", "--stdin").decode().strip()
-
-    def index_tree(self, with_work: bool) -> str:
-        if self("ls-files", "--unmerged"):
-            raise BadInput("the index has unresolved conflicts. Resolve them first.")
-        if with_work:
-            self("add", "--update")
-            found = git.names(self("ls-files", "-z", "--others", "--exclude-standard"))
-            new = [name for name in freeze.without_runs(found) if not (name.endswith("/") or inert.holds_secrets(name))]
-            # What is still out of step with the index, now that it is updated, is work inside a submodule.
-            self.left_out = sorted(
-                {*git.names(self("diff", "--name-only", "-z")), *freeze.without_runs(found)} - set(new)
-            )
-            freeze.refuse_too_much([os.lstat(self.root / name).st_size for name in new])
-            self("update-index", "--add", "-z", "--stdin", stdin=b"".join(os.fsencode(name) + b"\0" for name in new))
-        return self("write-tree").decode().strip()
-
-    def blobs(self, tree: str) -> dict[str, _Blob]:
-        entries = (entry.partition("\t") for entry in git.names(self("ls-tree", "-r", "-l", "-z", tree)))
-        listed = {name: facts.split() for facts, _, name in entries}
-        return {name: _Blob(mode, id, int(size)) for name, (mode, kind, id, size) in listed.items() if kind == "blob"}
-
-    def store(self, blobs: dict[str, _Blob]) -> dict[str, File]:
-        freeze.refuse_too_much([blob.size for blob in blobs.values()])
-        data = self("cat-file", "--batch", stdin="".join(f"{blob.id}\n" for blob in blobs.values()).encode())
-        store, files, at = Store(), {}, 0
-        for name, blob in blobs.items():
-            freeze.refuse_unprintable(name)
-            at = data.index(b"\n", at) + 1
-            files[name] = File(store.put(data[at : at + blob.size]), blob.size, blob.mode == "100755")
-            at += blob.size + 1
-        return files
-
-
 def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot, list[Delta]]:
     top = git.ask(folder, "rev-parse", "--show-toplevel")
     if not top:
@@ -106,40 +31,118 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
     root = Path(top)
     base, tip = _ends(root, ref, staged)
     with copies.scratch() as scratch:
-        repository = _Repository(root, scratch)
-        old, new = base or repository.empty_tree(), tip or repository.index_tree(with_work=not staged)
-        before, after = repository.blobs(old), repository.blobs(new)
-        touched = {name for name, _ in before.items() ^ after.items()}
-        of_runs = sorted(touched - set(freeze.without_runs(before | after)))
-        between = (*_PLAIN, "-O/dev/null", old, new, "--", ".", *(f":(exclude,literal){name}" for name in of_runs))
-        deltas = list(_deltas(repository.diff("--name-status", "-z", *between)))
+        repository = Repository(root, scratch)
+        before = repository.blobs(base or repository.empty_tree())
+        after = repository.blobs(tip or repository.index_tree(with_work=not staged))
+        sides = _Sides(repository, before, after)
+        deltas, diff = sides.compare()
+        left_out = dict(sorted(sides.left_out.items()))
         if not deltas:
             what = "nothing is staged" if staged else f"nothing has changed since {ref or 'the last commit'}"
-            but = f" Never reviewed from here: {', '.join(repository.left_out[:5])}." if repository.left_out else ""
-            raise BadInput(f"the diff is empty: {what}, so there is nothing to review.{but}")
-        diff = repository.diff("--unified=3", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/", *between)
+            but = "".join(f" {name} is left out: {WHY_LEFT_OUT[why]}." for name, why in list(left_out.items())[:5])
+            raise BadInput(f"the diff is empty{'' if but else f': {what}'}, so there is nothing to review.{but}")
 
         changed = {delta.new for delta in deltas}
         wanted = {
             name: after[name]
             for name in freeze.without_runs(after)
-            if name in changed or (name.isprintable() and not inert.is_live(name))
+            if name in changed or (name.isprintable() and not inert.is_live(name) and not sides.is_secret(name))
         }
-        wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in before}
-        links = tuple(name for name, blob in wanted.items() if blob.mode == "120000")
-        context = repository.store({name: blob for name, blob in wanted.items() if blob.mode != "120000"})
+        wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in sides.old}
+        links = tuple(name for name, blob in wanted.items() if blob.mode == LINK)
+        context = _store(repository, {name: b for name, b in wanted.items() if b.mode not in (LINK, SUBMODULE)})
 
     head = tip or git.commit(root)
-    change = Change(
-        base=base,
-        head=head,
-        side="commit" if tip else "index" if staged else "working tree",
-        left_out=tuple(repository.left_out),
-        renamed={delta.new: delta.old for delta in deltas if delta.new != delta.old},
+    snapshot = Snapshot(
+        artifacts={DIFF: File(Store().put(diff), len(diff))},
+        context=context,
+        links=links,
+        generated=(DIFF, *(name for name in context if name.startswith(BEFORE))),
+        commit=head,
+        hunks=_hunks(diff, deltas, left_out),
+        change=Change(
+            base=base,
+            head=head,
+            side="commit" if tip else "index" if staged else "working tree",
+            renamed={delta.new: delta.old for delta in deltas if delta.new != delta.old},
+        ),
+        encodings={name: encoding for name, encoding in sides.encodings.items() if name in context},
+        left_out=left_out,
     )
-    generated = (DIFF, *(name for name in context if name.startswith(BEFORE)))
-    artifacts = {DIFF: File(Store().put(diff), len(diff))}
-    return root, Snapshot(artifacts, context, links, generated, head, _hunks(diff, deltas), change), deltas
+    return root, snapshot, deltas
+
+
+class _Sides:
+    """The files that differ, as they were and as they are. Each is shown as text, or is in `left_out`."""
+
+    def __init__(self, repository: Repository, before: dict[str, Blob], after: dict[str, Blob]) -> None:
+        self.repository, self.left_out = repository, dict(repository.left_out)
+        self.encodings: dict[str, str] = {}
+        touched = sorted({name for name, _ in before.items() ^ after.items()})
+        self.left_out |= dict.fromkeys(set(touched) - set(freeze.without_runs(before | after)), "run")
+        self.old, self.new = ({name: side[name] for name in touched if name in side} for side in (before, after))
+        blobs = [blob for blob in (*self.old.values(), *self.new.values()) if blob.mode != SUBMODULE]
+        self._data = dict(zip((blob.id for blob in blobs), repository.contents(blobs), strict=True))
+        self._leave_out_secrets(before)
+        for name in (name for name, why in self.left_out.items() if why in ("run", "secret")):
+            self.old.pop(name, None)
+            self.new.pop(name, None)
+
+    def is_secret(self, name: str) -> bool:
+        return self.left_out.get(name) == "secret" or secrets.by_name(name)
+
+    def compare(self) -> tuple[list[Delta], bytes]:
+        old = {name: self._as_text(BEFORE + name, blob) for name, blob in self.old.items()}
+        new = {name: self._as_text(name, blob) for name, blob in self.new.items()}
+        had = {blob.id for blob in self.old.values()}
+        for name, blob in (self.old | self.new).items():
+            if blob.mode == SUBMODULE:
+                self.left_out[name] = "submodule"
+            elif (old | new)[name] is None:
+                self.left_out[name] = freeze.kind_of_binary(name, is_new=blob.id not in had)
+            elif old.get(name) == new.get(name):
+                self.left_out[name] = "encoding"
+
+        def shown(name: str, text: Blob | None, blob: Blob) -> Blob:
+            """Git takes a file with a NUL for binary. One that has become text is shown as all new."""
+            return text or self.repository.put(blob.mode, b"" if new.get(name) else f"\0{blob.id}".encode())
+
+        trees = [
+            self.repository.tree_of({name: shown(name, texts[name], blob) for name, blob in side.items()})
+            for side, texts in ((self.old, old), (self.new, new))
+        ]
+        return self._deltas(trees), self.repository.bare(*_DIFF, *trees)
+
+    def _as_text(self, name: str, blob: Blob) -> Blob | None:
+        if blob.mode == SUBMODULE or encodings.is_plain(data := self._data[blob.id]):
+            return blob
+        if not (encoding := encodings.detect(data)):
+            return None
+        self.encodings[name] = encoding
+        return self.repository.put(blob.mode, encodings.decode(data, encoding).encode())
+
+    def _leave_out_secrets(self, before: dict[str, Blob]) -> None:
+        """A secret file stays secret when it is copied or renamed."""
+        hidden = {blob.id for name, blob in before.items() if blob.size and secrets.by_name(name)}
+        for name, blob in (*self.old.items(), *self.new.items()):
+            is_copy = name not in before and blob.id in hidden
+            if is_copy or secrets.by_name(name) or secrets.by_content(self._data.get(blob.id, b"")):
+                self.left_out[name] = "secret"
+        if any(self.is_secret(name) for name in self.old.keys() - self.new.keys()):
+            deltas = self._deltas([self.repository.tree_of(side) for side in (self.old, self.new)])
+            self.left_out |= {delta.new: "secret" for delta in deltas if self.is_secret(delta.old)}
+
+    def _deltas(self, trees: list[str]) -> list[Delta]:
+        return list(_listed(self.repository.bare(*_DIFF, "--name-status", "-z", *trees)))
+
+
+def _store(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
+    store, files = Store(), {}
+    for (name, blob), data in zip(blobs.items(), repository.contents(list(blobs.values())), strict=True):
+        freeze.refuse_unprintable(name)
+        if not secrets.by_content(data):
+            files[name] = File(store.put(data), blob.size, blob.mode == "100755")
+    return files
 
 
 def _ends(root: Path, ref: str, staged: bool) -> tuple[str | None, str | None]:
@@ -166,14 +169,14 @@ def _ends(root: Path, ref: str, staged: bool) -> tuple[str | None, str | None]:
     return base, tip
 
 
-def _deltas(listing: bytes) -> Iterator[Delta]:
+def _listed(listing: bytes) -> Iterator[Delta]:
     words = iter(git.names(listing))
     for status in words:
         old = next(words)
         yield Delta(status[0], old, next(words) if status[0] in "RC" else old)
 
 
-def _hunks(diff: bytes, deltas: list[Delta]) -> dict[str, tuple[Span, ...]]:
+def _hunks(diff: bytes, deltas: list[Delta], left_out: dict[str, Omission]) -> dict[str, tuple[Span, ...]]:
     """Git prints the files in the order in which it lists them, and a change of type as two."""
     order = iter(delta for delta in deltas for _ in range(2 if delta.status == "T" else 1))
     spans: dict[str, list[Span]] = defaultdict(list)
@@ -181,8 +184,9 @@ def _hunks(diff: bytes, deltas: list[Delta]) -> dict[str, tuple[Span, ...]]:
     for section in re.split(rb"(?m)^(?=diff --git )", diff)[1:]:
         delta, lines = next(order), section.split(b"\n")[:-1]
         found = [(index, hunk) for index, text in enumerate(lines) if (hunk := _HUNK.match(text))]
-        # A rename or a binary file has no hunk, and its header is all that there is to quote.
-        spans[DIFF].append((line + (found[0][0] + 1 if found else 0), line + len(lines) - 1))
+        # A rename has no hunk, and its header is all that there is to quote. A binary file's header shows nothing.
+        if delta.new not in left_out:
+            spans[DIFF].append((line + (found[0][0] + 1 if found else 0), line + len(lines) - 1))
         line += len(lines)
         for name, start, length in ((BEFORE + delta.old, 1, 2), (delta.new, 3, 4)):
             spans[name] += [(int(hunk[start]), int(hunk[start]) + int(hunk[length] or 1) - 1) for _, hunk in found]

@@ -5,7 +5,8 @@ import posixpath
 from msgspec.structs import replace
 
 from tribunal.evidence.pointers import Written, scan
-from tribunal.evidence.quotes import Text, split_lines, tokens
+from tribunal.evidence.quotes import Text, split_lines, tokens, without_diff_marks
+from tribunal.evidence.snapshot import BEFORE, DIFF
 from tribunal.evidence.tree import Tree
 from tribunal.records.citation import BEST_FIRST, FOUND, Citation, Pointer, Span
 
@@ -67,6 +68,9 @@ class Citations:
         if text is None:
             return replace(pointer, result="unverified", why="the file is binary or cannot be read")
         offered = [pointer.quote] if pointer.quote else others
+        if self.tree.snapshot.change and pointer.path != DIFF and (diff := self.tree.text(DIFF)):
+            sign = "-" if pointer.path.startswith(BEFORE) else "+"
+            offered = [*offered, *filter(None, (without_diff_marks(quote, sign, diff) for quote in offered))]
         for quote in offered:
             if found := text.find(quote, cited, there=True):
                 return self._placed(replace(pointer, result="confirmed", quote=quote, found=found), text, found)

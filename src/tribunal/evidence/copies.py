@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tribunal.evidence import encodings
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.evidence.store import Store
 from tribunal.evidence.tree import COPY_PREFIX
@@ -46,7 +47,11 @@ class Copy:
             if (folder := stored.rpartition("/")[0]) not in folders:
                 os.makedirs(f"{project}/{folder}", exist_ok=True)
                 folders.add(folder)
-            store.copy(file.digest, file.size, target := f"{project}/{stored}")
+            target = f"{project}/{stored}"
+            if inert and name in snapshot.encodings:
+                Path(target).write_bytes(encodings.decode(store.get(file.digest), snapshot.encodings[name]).encode())
+            else:
+                store.copy(file.digest, file.size, target)
             if file.executable:
                 os.chmod(target, 0o755)
             yield stored, _stamp(target)

@@ -14,13 +14,14 @@ from pathlib import Path
 
 from tribunal import disk, limits
 from tribunal.errors import BadInput
-from tribunal.evidence import documents, git, inert
-from tribunal.evidence.snapshot import File, Snapshot
+from tribunal.evidence import documents, encodings, git, inert, secrets
+from tribunal.evidence.snapshot import File, Omission, Snapshot
 from tribunal.evidence.store import Store
 
 _OF_A_RUN = re.compile(
     r"/(?:(?:calls|checks|waiting|\.review)/)?(?:[^/]*\.(?:md|txt|diff|jsonl?|part)|report\.html|\.gitattributes)$"
 )
+_MADE_BY_A_TOOL = re.compile(r"(?:^|/)(?:__pycache__/[^/]*\.pyc|\.DS_Store)$")
 
 
 def project_root(brief: Path | None, paths: Sequence[str]) -> Path:
@@ -40,7 +41,8 @@ def freeze(root: Path, artifacts: Sequence[str], context: Sequence[str], brief: 
     listing = _Listing(root)
     expanded = {pattern: listing.expand(pattern, "artifact") for pattern in artifacts}
     reviewed = [name for found in expanded.values() for name in found]
-    readable = [name for pattern in context for name in listing.expand(pattern, "context") if not inert.is_live(name)]
+    readable = [name for pattern in context for name in listing.expand(pattern, "context")]
+    readable = [name for name in readable if name in listing.named or not inert.is_live(name)]
     # A seat that quotes the brief has not shown that it read the project.
     own = os.path.relpath(brief.resolve(), root) if brief else None
     names = [name for name in dict.fromkeys(reviewed + readable) if name != own or name in artifacts]
@@ -48,7 +50,8 @@ def freeze(root: Path, artifacts: Sequence[str], context: Sequence[str], brief: 
     files, links = listing.store(names)
     for pattern, found in expanded.items():
         if all(_is_blank(files[name]) for name in found if name in files):
-            raise BadInput(f'artifact "{pattern}" is empty, so there is nothing to review.')
+            but = listing.withheld(found)
+            raise BadInput(f'artifact "{pattern}" is empty{but}, so there is nothing to review.')
     under_review = set(reviewed)
     named = [
         name for each in (*artifacts, *context) if documents.is_document(each) for name in listing.expand(each, "")
@@ -64,6 +67,8 @@ def freeze(root: Path, artifacts: Sequence[str], context: Sequence[str], brief: 
         links=tuple(links),
         commit=git.commit(root),
         texts=texts,
+        encodings={name: encoding for name, encoding in listing.encodings.items() if name not in texts},
+        left_out={name: why for name, why in listing.left_out.items() if name in under_review and name not in texts},
     )
 
 
@@ -80,13 +85,18 @@ def freeze_documents(root: Path, paths: Sequence[str], library: bool = False) ->
         raise BadInput(f'document "{links[0]}" is a link that leads out of the project. Copy the file in.')
     texts = {name: _text(name, file) for name, file in files.items() if documents.is_convertible(name)}
     for name, file in list(files.items()):
-        if name not in texts and (_is_blank(file) or b"\0" in Store().get(file.digest)[:8192]):
+        if name not in texts and (
+            _is_blank(file) or b"\0" in Store().get(file.digest)[:8192] or name in listing.left_out
+        ):
             del files[name]
             is_figure = (mimetypes.guess_type(name)[0] or "").startswith(("image/", "audio/", "video/", "font/"))
             if name in paths or not library or not files or not (is_figure or _is_blank(file) or "/." in f"/{name}"):
                 kinds = "UTF-8 Markdown, text, CSV or HTML, or .pdf, .docx or .xlsx"
                 raise BadInput(f'document "{name}" yields no text. Give {kinds}.')
-    return Snapshot(artifacts=files, commit=git.commit(root), texts=texts)
+    if not files:
+        raise BadInput(f'document "{paths[0]}" is empty{listing.withheld(listing.left_out)}. Name a file with text.')
+    converted = {name: encoding for name, encoding in listing.encodings.items() if name in files and name not in texts}
+    return Snapshot(artifacts=files, commit=git.commit(root), texts=texts, encodings=converted)
 
 
 def thaw(snapshot: Snapshot, root: Path, run: Path) -> None:
@@ -126,6 +136,11 @@ def without_runs(names: Collection[str]) -> list[str]:
     return [name for name in names if not in_a_run(name)]
 
 
+def kind_of_binary(name: str, *, is_new: bool) -> Omission:
+    """Any but media may be code, or source that could not be decoded, and then nobody has reviewed it."""
+    return "media" if encodings.is_media(name) else "binary" if is_new else "inert binary"
+
+
 def refuse_too_much(sizes: Sequence[int]) -> None:
     if len(sizes) > limits.FILES:
         raise BadInput(f"there are {len(sizes):,} files to freeze, and the limit is {limits.FILES:,}.")
@@ -145,21 +160,27 @@ class _Listing:
         self.root = root
         self.names = sorted(without_runs(git.unignored(root)))
         self.known = set(self.names)
+        self.named: set[str] = set()
+        """By the user, one by one. Each is given to the seats, or the run is refused."""
+        self.left_out: dict[str, Omission] = {}
+        self.encodings: dict[str, str] = {}
 
     def expand(self, pattern: str, role: str) -> list[str]:
         path = posixpath.normpath(os.path.relpath(pattern, self.root) if os.path.isabs(pattern) else pattern)
         if not (self.root / path).resolve().is_relative_to(self.root):
             raise BadInput(f'{role} "{pattern}" is outside the project, {self.root}. Copy it in, or use --project.')
-        if path in self.known and (self.root / path).is_file():
+        if (self.root / path).is_file() and (path in self.known or (role == "context" and self._may_add(path))):
+            self.named.add(path)
             return [path]
         if os.path.lexists(self.root / path):
             matches = [os.path.relpath((self.root / path).resolve(), self.root)]
         elif not (matches := glob.glob(path, root_dir=self.root, recursive=True, include_hidden=True)):
             raise BadInput(f'{role} "{pattern}" does not exist in {self.root}.')
-        names = [name for match in sorted(matches) for name in self._under(match) if not inert.holds_secrets(name)]
-        if not names and role in ("artifact", "document"):
+        names = [name for match in sorted(matches) for name in self._under(match)]
+        is_empty_folder = role == "context" and (self.root / path).is_dir() and not os.listdir(self.root / path)
+        if not names and not is_empty_folder:
             why = "empty, or all of it is" if (self.root / path).is_dir() else "a run's file, or"
-            raise BadInput(f'{role} "{pattern}" is {why} ignored by git. Seats are never given ignored files.')
+            raise BadInput(f'{role} "{pattern}" is {why} ignored by git, so seats are not given it.')
         return names
 
     def store(self, names: Iterable[str]) -> tuple[dict[str, File], list[str]]:
@@ -172,10 +193,17 @@ class _Listing:
                 continue
             if stat.S_ISLNK(found.st_mode):
                 if not self._leads_to_known_file(full):
+                    if name in self.named:
+                        raise BadInput(f'"{name}" is a link to an ignored or secret file. Name the file itself.')
                     links.append(name)
+                    self.left_out[name] = "link"
                     continue
                 found = os.stat(full)
-            if stat.S_ISREG(found.st_mode):
+            if name not in self.named and secrets.by_name(name):
+                self.left_out[name] = "secret"
+            elif stat.S_ISDIR(found.st_mode):  # Git lists a submodule that is not checked out.
+                self.left_out[name] = "submodule"
+            elif stat.S_ISREG(found.st_mode):
                 sizes[name] = found.st_size
                 if found.st_mode & stat.S_IXUSR:
                     executable.add(name)
@@ -188,8 +216,31 @@ class _Listing:
             refuse_unprintable(name)
             with open(f"{self.root}/{name}", "rb", buffering=0) as file:
                 data = file.readall()
+            if name not in self.named and secrets.by_content(data):
+                self.left_out[name] = "secret"
+                continue
             files[name] = File(store.put(data), len(data), name in executable)
+            if encodings.is_plain(data):
+                continue
+            if encoding := encodings.detect(data):
+                self.encodings[name] = encoding
+            else:
+                self.left_out[name] = kind_of_binary(name, is_new=not _MADE_BY_A_TOOL.search(name))
         return files, links
+
+    def withheld(self, names: Iterable[str]) -> str:
+        """For a refusal: what a folder holds that only its own name would send."""
+        secret = next((name for name in names if self.left_out.get(name) == "secret"), None)
+        return f" but for {secret}, which may hold secrets and is sent only if you name it" if secret else ""
+
+    def _may_add(self, ignored: str) -> bool:
+        """Notes that git ignores can be named as context. A brief may be an agent's, so it cannot name secrets so."""
+        full = self.root / ignored
+        is_a_runs = ".tribunal" in full.parts or any((folder / "journal.jsonl").exists() for folder in full.parents[:2])
+        if full.resolve() != full or ".git" in full.parts or is_a_runs or secrets.by_name(ignored):
+            return False
+        with full.open("rb") as file:
+            return not secrets.by_content(file.read(limits.MIB))
 
     def _under(self, path: str) -> list[str]:
         if path in self.known:
@@ -201,7 +252,7 @@ class _Listing:
 
     def _leads_to_known_file(self, link: str) -> bool:
         target = os.path.relpath(os.path.realpath(link), self.root)
-        return target in self.known and os.path.isfile(link) and not inert.holds_secrets(target)
+        return target in self.known and os.path.isfile(link) and not secrets.by_name(target)
 
 
 def _text(name: str, original: File) -> File:

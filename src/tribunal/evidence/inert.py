@@ -16,7 +16,6 @@ _LIVE = re.compile(
     )(?=/|$)""",
     re.I | re.X,
 )
-_SECRETS = re.compile(r"\.env(?<![^/]\.env)(?:rc|\.(?!example$|sample$|template$)[^/]*)?$", re.I)
 
 
 def inert_name(path: str) -> str:
@@ -27,10 +26,6 @@ def inert_name(path: str) -> str:
 def is_live(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     return _is_live_folder(folder) or bool(_LIVE.match(path, len(path) - len(name)))
-
-
-def holds_secrets(path: str) -> bool:
-    return bool(_SECRETS.search(path))
 
 
 @lru_cache(maxsize=64)

@@ -15,14 +15,28 @@ _SPAN = r"L?\d{1,9}(?:[ ]?(?:[-–—]|\.\.|to|through)[ ]?L?\d{1,9})?"
 # "3, 7-9" goes on; in "3, 5 retries" the 5 is prose.
 _RANGE = rf"{_SPAN}(?:(?:,|,?[ ]and)[ ]?{_SPAN}(?!\d|[ ][a-z](?<![ ][oi])))" + "{0,9}"
 _MARK = r"[\"“”]"
-_ANY_QUOTE = r"\"[^\"\n]{1,400}\"|“[^”\n]{1,400}”|`[^`\n]{1,400}`|'[^'\n]{1,400}'"
+# By the mark that opens a quotation in another language: the marks that may close it.
+_CLOSERS = {
+    "„": '“”"',
+    "«": "»",
+    "»": "«»",
+    "‹": "›",
+    "›": "‹",
+    "「": "」",
+    "『": "』",
+    "‚": "‘’",
+    "”": "”",
+    "＂": "＂",
+}
+_FOREIGN = "|".join(f"{opener}[^{closers}\\n]{{1,400}}[{closers}]" for opener, closers in _CLOSERS.items())
+_ANY_QUOTE = rf"\"[^\"\n]{{1,400}}\"|“[^”\n]{{1,400}}”|`[^`\n]{{1,400}}`|'[^'\n]{{1,400}}'|{_FOREIGN}"
 _CANDIDATE = re.compile(
     rf"""(?P<url>\b(?!file:)[a-z]{{2,12}}://[^\s)>\]]+)
       | (?P<absent>\bABSENT\b)
       | \b[Ll]ines?\ (?P<lines_before>{_RANGE})\ (?:of|in)\ [`*]{{0,2}}(?P<path_after>{_PATH})
       | (?:file://|(?<![{PATH_CHARACTERS}]))(?P<path>{_PATH})
         (?:::\w+)?
-        (?:[`*]{{0,2}}(?::(?P<spaced>\ )?~?(?=L?\d)|\#(?=L\d)|[,:]?\ \(?(?:(?:at|on)\ )?(?:[Ll]ines?\ |(?=L\d)))
+        (?:[`*]{{0,2}}(?:[:：](?P<spaced>\ )?~?(?=L?\d)|\#(?=L\d)|[,:]?\ \(?(?:(?:at|on)\ )?(?:[Ll]ines?\ |(?=L\d)))
            (?P<lines>{_RANGE})(?::\d+)?(?!\w|\.\d))?
     """,
     re.X,
@@ -35,13 +49,16 @@ _NEXT_PLACE = re.compile(rf"(?:,? (?:or|and) |, )?{_PLACE}")
 _NOT_OURS = re.compile(r"\b(?:EXTERNAL|ASSUMPTION|SPECULATIVE)\b[^\n;]*$")
 _QUOTED_BEFORE = re.compile(r"(?:\"([^\"\n]+)\"|“([^”\n]+)”|`([^`\n]+)`) \(?(?:in|from|at) `?$")
 _LINK_WITH_LINE = re.compile(r"[^\[\]\n]{0,80}\]\((?!https?:)[^()\s]{1,400}(?:#L|:)\d[^()\s]{0,20}\)")
-_BEFORE_QUOTATION = re.compile(r"(?:`|\"(?= [\"“]))?(?:\]\([^()\s]{1,400}\))?[*)\]:,(–—\s-]{0,12}(?=\\?[\"“])")
+_BEFORE_QUOTATION = re.compile(
+    r"(?:`|\"(?= [\"“]))?(?:\]\([^()\s]{1,400}\))?[*)\]:,(：，、（–—\s-]{0,12}"
+    rf"(?=\\?[\"“]|[{''.join(_CLOSERS)}](?![\s.,;]*$))"
+)
 _NEXT_POINTER = re.compile(r"\w\.[a-z]{1,5}:\d|\bABSENT\b")
 _BEFORE_CODE = re.compile(r"`?[*):,(–—\s-]{0,12}(?=`)")
 _FENCED = re.compile(r"^[ \t]*(`{3,}+|~{3,}+)[^\n`]*\n(.*?)(?:^[ \t]*\1|\Z)", re.M | re.S)
 _OTHER = re.compile(
     r"``([^\n]{1,2000}?)``|`([^`\n]{1,2000})`|“([^“”]{1,2000})”|\"((?:[^\"\\\n]|\\.){1,2000})\""
-    r"|(?<!\w)'([^'\n]{4,2000})'(?!\w)"
+    r"|(?<!\w)['‘]([^'’\n]{4,2000})['’](?!\w)|[„«「『]([^“»」』\n]{1,2000})[“»」』]"
 )
 _HOST = re.compile(
     r"(?:localhost|[\d.]+|[\w.-]+\.(?:com|org|net|io|dev|ai|co|app|edu|gov|local|internal|example))(?:/|$)"
@@ -129,6 +146,8 @@ def _pointer(found: re.Match[str], tree: Tree) -> tuple[Written, int] | None:
 
 def _quotation(evidence: str, at: int, texts: list[Text], cited: Span | None) -> tuple[str, int] | None:
     """The quoted text that starts here, and where it ends. Which mark closes it can take the file to tell."""
+    if evidence[at] in _CLOSERS:
+        return _foreign_quotation(evidence, at, texts, cited)
     escaped = evidence[at] == "\\"
     start = at + 1 + escaped
     marks = [found.start() for found in islice(re.compile(_MARK).finditer(evidence, start, start + 20_000), 200)]
@@ -152,6 +171,17 @@ def _quotation(evidence: str, at: int, texts: list[Text], cited: Span | None) ->
     # With no closing mark, all the rest of the line was offered as the file's words.
     line_end = evidence.find("\n", start) % (len(evidence) + 1)
     return (evidence[start:line_end], line_end) if evidence[start:line_end].strip() else None
+
+
+def _foreign_quotation(evidence: str, at: int, texts: list[Text], cited: Span | None) -> tuple[str, int] | None:
+    """The file may use the same marks, so it ends at the last closing mark up to which the file still has it."""
+    closers = re.compile(f"[{_CLOSERS[evidence[at]]}]").finditer(evidence, at + 1, at + 20_000)
+    ends = [found.start() for found in islice(closers, 20)]
+    ends = [end for end in ends if evidence[end] != '"'] or ends[-1:]
+    if not ends:
+        return None
+    end = next((end for end in ends[::-1] if any(text.find(evidence[at + 1 : end], cited) for text in texts)), ends[0])
+    return evidence[at + 1 : end].strip(), end + 1
 
 
 def _opens(evidence: str, at: int) -> bool:

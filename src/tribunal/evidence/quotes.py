@@ -10,9 +10,14 @@ from tribunal.records.citation import Span
 from tribunal.text import UNSPACED
 
 _TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|\S")
-_QUOTE_MARK = re.compile(r"\\{0,4}[\"'“”‘’„«»]")
+_QUOTE_MARK = re.compile(r"\\{0,4}[\"'“”‘’„‚«»‹›「」『』＂]")
 _FOLDED = str.maketrans({"…": "...", "‑": "-", "‐": "-"})
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
+# `// ...`, `# ... unchanged`, `/* … */`, `<!-- ... -->`: how a programmer marks lines that are left out.
+_SKIPPED = r"[ \t]?[(\[]?(?:\.\.\.|…)(?:[ .…()\[\]]|\d|rest|of|the|unchanged|omitted|snip|more|other|lines?|code){0,40}"
+_COMMENTED_ELLIPSIS = re.compile(
+    rf"(?:\{{?/\*|<!--|\(\*|\{{#){_SKIPPED}(?:\*/\}}?|-->|\*\)|#\}})|(?<!\S)(?://|#|--|;;?|%){_SKIPPED}(?=\s|$)"
+)
 _MARGIN = re.compile(r"^\s*+(?:[+-]?\s*+(?:#+|//+|\*|>|--|;+)|[+-])|\*\*|`")
 _NUMBERED = re.compile(r"[ \t]*L?(\d{1,7})(?:( ?[|│→\t])|[:.]?(?= |$)|:)")
 LEAST_WORDS = 3
@@ -100,6 +105,17 @@ def locate(quote: str, passage: str) -> tuple[int, int] | None:
     return (spans[0][0], at) if spans else None
 
 
+def without_diff_marks(quote: str, sign: str, diff: Text) -> str:
+    """One side of a quotation that kept the diff's + and -. Empty, unless the diff does mark those lines so."""
+    lines = [line.lstrip() for line in re.split(r"\r\n?|\n|\\n(?=[ +-])", quote)]
+    marked = {line for line in lines if line.startswith(("+", "-"))}
+    if len(marked) > _TRIES or not any(line[0] == sign for line in marked):
+        return ""
+    if not all(diff.find(line) or not has_words(_COMMENTED_ELLIPSIS.sub("", line[1:])) for line in marked):
+        return ""
+    return "\n".join(line.removeprefix(sign) for line in lines if line[:1] == sign or line not in marked)
+
+
 def is_scant(quote: str) -> bool:
     """So few words could be guessed."""
     return sum(token.isalnum() for token in tokens(quote).split()) < LEAST_WORDS
@@ -110,8 +126,9 @@ def has_words(quote: str) -> bool:
 
 
 def _readings(quote: str, cited: Span | None) -> Iterable[str]:
-    unescaped = re.sub(r"\\r\\n|\\n", "\n", quote).replace("\\t", "\t").replace("\\\\", "\\")
+    unescaped = re.sub(r"\\r\\n|\\[nr]", "\n", quote).replace("\\t", "\t").replace("\\\\", "\\")
     readings = [text for written in (quote, unescaped) for text in (written, _unnumbered(written, cited))]
+    readings += [_COMMENTED_ELLIPSIS.sub(" ... ", "\n".join(split_lines(reading))) for reading in readings]
     readings += [
         re.sub(r"(?<=\w)[,.;]$", "", quote),  # American punctuation puts the sentence's comma inside the quotes.
         re.sub(r"^[`\"](.+)[`\"]$", r"\1", quote, flags=re.S),

@@ -9,6 +9,19 @@ from tribunal.records.value import Value
 DIFF = ".review/change.diff"
 BEFORE = ".review/before/"
 
+Omission = Literal["secret", "media", "binary", "inert binary", "submodule", "repository", "link", "run", "encoding"]
+WHY_LEFT_OUT: dict[Omission, str] = {
+    "secret": "it may hold secrets, so it was not sent",
+    "media": "it is an image, a recording or a font",
+    "binary": "it could not be shown as text",
+    "inert binary": "it is binary, and brings in no new code",
+    "submodule": "it is a submodule, and what changed inside it was not shown",
+    "repository": "it is a repository of its own",
+    "link": "it is a link to something that was not frozen",
+    "run": "it belongs to an earlier Tribunal run",
+    "encoding": "only its encoding or line ends changed",
+}
+
 
 class Change(Value, frozen=True):
     base: str | None
@@ -17,7 +30,7 @@ class Change(Value, frozen=True):
     renamed: dict[str, str] = {}
     """From the new name to the old."""
     left_out: tuple[str, ...] = ()
-    """Nested repositories, work inside submodules, and untracked files that hold secrets."""
+    """Only in runs whose snapshot has no `left_out`."""
 
     @property
     def described(self) -> str:
@@ -48,6 +61,10 @@ class Snapshot(Value, frozen=True):
     change: Change | None = None
     texts: dict[str, File] = {}
     """What each converted document was turned into. Seats read this, and citations are checked against it."""
+    encodings: dict[str, str] = {}
+    """Of the text files that seats get converted to UTF-8."""
+    left_out: dict[str, Omission] | None = None
+    """What is under review and was not shown. None in a run from before this was recorded."""
 
     def stored_as(self, name: str) -> str:
         """The file's name in a seat's copy. Tools go by the suffix, so a document's text does not keep its own."""
@@ -62,6 +79,13 @@ class Snapshot(Value, frozen=True):
     def kept_in_run(self) -> list[str]:
         """What cannot be had from the project again: the diff, and the output of the brief's checks."""
         return [name for name in self.generated if not name.startswith(BEFORE)]
+
+    @property
+    def shown(self) -> list[str]:
+        """The project's files that are under review, and whose text the seats were given."""
+        names = self.artifacts if self.hunks is None else self.hunks
+        left_out = self.left_out or {}
+        return [name for name in names if name not in left_out and name != DIFF and not name.startswith(BEFORE)]
 
     @property
     def files(self) -> dict[str, File]:

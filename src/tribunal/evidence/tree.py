@@ -7,6 +7,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from tribunal.evidence import encodings
 from tribunal.evidence.quotes import Text
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
 from tribunal.evidence.store import Store
@@ -31,7 +32,8 @@ class Tree:
             data = self.store.get((self.snapshot.texts.get(path) or self.files[path]).digest)
         except OSError:
             return None
-        return None if b"\0" in data[:8192] else data.decode("utf-8-sig", "replace")
+        encoding = "utf-8" if encodings.is_plain(data) else self.snapshot.encodings.get(path) or encodings.detect(data)
+        return encodings.decode(data, encoding) if encoding else None
 
     def normal(self, named: str) -> str | None:
         """The path from the project's root, or None if it leaves the frozen files."""

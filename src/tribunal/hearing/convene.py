@@ -123,7 +123,7 @@ def rehearse(frozen: Frozen, seats: list[Seat]) -> DryRun:
     for id, seat in zip(seat_ids(len(seats)), seats, strict=True):
         room = seat.context_tokens
         hopeless = room and not seat.has_files and size > max(room * BYTES_PER_TOKEN * 20, limits.OUTPUT_BYTES)
-        prompt = "" if hopeless else seat.dress(prompts.render("r0", seat, Ledger(plan.terms), Packet(id), ()))
+        prompt = "" if hopeless else seat.dress(prompts.render("r0", seat, Ledger(plan.terms), Packet(id)))
         if hopeless or not seat.fits(prompt):
             raise BadInput(
                 f"the brief and artifacts do not fit seat {seat.name}, whose context is {room:,} tokens. "

@@ -34,6 +34,8 @@ def terms(brief: Brief, snapshot: Snapshot) -> Terms:
         if brief.kind == "choice" and _names_one(brief)
         else None,
         hypotheses=brief.hypotheses,
+        unshown=tuple(name for name, why in (snapshot.left_out or {}).items() if why == "binary"),
+        nothing_shown=bool(snapshot.artifacts) and not snapshot.shown,
     )
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tribunal import templating, text
 from tribunal.evidence.quotes import split_lines
+from tribunal.evidence.snapshot import WHY_LEFT_OUT
 from tribunal.evidence.tree import Tree
 from tribunal.hearing.plan import Plan
 from tribunal.records import packet, wire
@@ -16,6 +17,7 @@ from tribunal.records.claim import Claim
 from tribunal.records.entries import Amendment
 from tribunal.records.ledger import Defect, Ledger
 from tribunal.records.packet import Packet
+from tribunal.records.remark import Remark
 from tribunal.seats.seat import Seat
 
 _LISTED = 100
@@ -29,7 +31,15 @@ class Prompts:
     """By seat: what is masked in its words."""
     checks: bool = False
 
-    def render(self, step: str, seat: Seat, ledger: Ledger, shown: Packet, amendments: Sequence[Amendment]) -> str:
+    def render(
+        self,
+        step: str,
+        seat: Seat,
+        ledger: Ledger,
+        shown: Packet,
+        amendments: Sequence[Amendment] = (),
+        own_remarks: Sequence[Remark] = (),
+    ) -> str:
         matching, quick = step in packet.MATCHES, self.plan.terms.quick
         theirs = [self._row(name, ledger.claims[id]) for name, id in shown.theirs.items()]
         needs_files = not matching or (not quick and any(row["check"] for row in theirs))
@@ -53,6 +63,10 @@ class Prompts:
             unlisted=max(0, len(self.tree.snapshot.artifacts) - _LISTED),
             inline=self._inline if needs_files and not seat.has_files else [],
             theirs=theirs,
+            remarks={name: self._remark(ledger.remarks[id]) for name, id in shown.remarks.items()},
+            my_remarks={each.id[1:]: self._remark(each) for each in own_remarks if each.stands},
+            left_out=[(name, WHY_LEFT_OUT[why]) for name, why in (self.tree.snapshot.left_out or {}).items()][:_LISTED],
+            renamed_context=self._renamed_context if seat.has_files and needs_files else [],
             mine=[self._row(name, ledger.claims[id]) for name, id in shown.mine.items()],
             my_positions=[self._row("", row) for row in ledger.positions() if row.seat == shown.reader],
             withdrawn=[self._row("", ledger.claims[id]) for id in shown.withdrawn],
@@ -63,17 +77,21 @@ class Prompts:
             earlier=[self._defect(defect) for defect in self.plan.terms.earlier],
         )
 
-    def schema(self, step: str, seat: Seat, ledger: Ledger, shown: Packet) -> wire.Schema:
+    def schema(
+        self, step: str, seat: Seat, ledger: Ledger, shown: Packet, own_remarks: Sequence[Remark]
+    ) -> wire.Schema:
         quick, rows = self.plan.terms.quick, {name: ledger.claims[id] for name, id in shown.theirs.items()}
         if step in packet.MATCHES:
             to_rate = [name for name, row in rows.items() if quick and row.position]
-            return wire.report_schema(list(rows), [name for name, row in rows.items() if row.check], to_rate)
+            with_checks = [name for name, row in rows.items() if row.check]
+            return wire.report_schema(list(rows), with_checks, to_rate, list(shown.remarks))
         if quick:
             steps = "steps" in shown.hints.values()
             return wire.quick_schema(self.plan.brief, list(self.tree.snapshot.artifacts), list(shown.mine), steps)
         owed = [name for name, id in shown.theirs.items() if not ledger.claims[id].position]
         owed = [defect.id for defect in ledger.terms.earlier] if step == "r0" else owed
         ids = {"theirs": owed, "mine": list(shown.mine), "settled": list(shown.settled)}
+        ids["remarks"] = [remark.id[1:] for remark in own_remarks if remark.stands]
         # A small model spends minutes on a script, so it is asked for one only where it would be run.
         checks = self.checks or self.plan.scripts or seat.queue != "local"
         return wire.answer_schema(self.plan.brief, step, list(self.tree.snapshot.artifacts), ids, checks)
@@ -90,6 +108,9 @@ class Prompts:
             if id in ids
         }
         return tuple(id for id, all in said.items() if any(packet.mask(w, self.own_names[s]) != w for s, w in all))
+
+    def _remark(self, remark: Remark) -> str:
+        return text.printable(packet.inert(packet.mask(remark.excerpt, self.own_names[remark.seat])))
 
     def _defect(self, defect: Defect) -> Defect:
         names = [name for each in self.own_names.values() for name in each]
@@ -132,6 +153,12 @@ class Prompts:
         names = list(self.tree.snapshot.artifacts)
         renamed = [name for name in names[_LISTED:] if self.tree.snapshot.stored_as(name) != name]
         return [(name, self.tree.snapshot.stored_as(name)) for name in names[:_LISTED] + renamed]
+
+    @cached_property
+    def _renamed_context(self) -> list[tuple[str, str]]:
+        snapshot = self.tree.snapshot
+        stored = ((name, snapshot.stored_as(name)) for name in self.plan.brief.context if name in snapshot.context)
+        return [(name, copied_as) for name, copied_as in stored if copied_as != name]
 
     @cached_property
     def _inline(self) -> list[tuple[str, list[str] | None]]:

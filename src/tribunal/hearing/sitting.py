@@ -1,7 +1,7 @@
 """A hearing's steps. Each asks the seats and enters the result, unless the ledger has it already."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from tribunal.evidence import unread
@@ -9,15 +9,18 @@ from tribunal.evidence.citations import Citations
 from tribunal.evidence.tree import Tree
 from tribunal.hearing.minutes import Minutes
 from tribunal.hearing.prompts import Prompts
-from tribunal.records import answer_reader, packet, second_try, wire
+from tribunal.records import answer_reader, match_reader, packet, remarks, wire
 from tribunal.records.answer import Answer, OutOfShape, Report
 from tribunal.records.entries import Match, Round, Statement
 from tribunal.records.ledger import Ledger
 from tribunal.records.packet import Packet
+from tribunal.records.remark import Remark
 from tribunal.records.restatement import restatement
-from tribunal.records.statement import Occasion, faults, statement
+from tribunal.records.second_try import Tries
+from tribunal.records.statement import Occasion, faults
 from tribunal.records.value import Value
 from tribunal.runs.clerk import Ask, Clerk
+from tribunal.seats.failures import Cause
 
 T = TypeVar("T")
 
@@ -37,8 +40,12 @@ class Sitting:
         self.cite = Citations(self.tree, self.plan.brief.text)
         own_names = {card.id: [card.family] for card in self.run.start.seats}
         own_names |= {id: seat.own_names for id, seat in clerk.seats.items()}
+        named = [name for name in minutes.snapshot.context if name not in minutes.snapshot.generated]
+        for seat in clerk.seats.values() if named and not self.plan.terms.diff else ():
+            if not seat.has_files:
+                listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
+                self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
         self.prompts = Prompts(self.plan, self.tree, own_names, checks=clerk.sandbox is not None)
-        self._dead: dict[tuple[str, str], list[Statement]] = defaultdict(list)
 
     @property
     def ledger(self) -> Ledger:
@@ -52,29 +59,68 @@ class Sitting:
         if step in self.ledger.steps:
             return
         deal = self._deal(step)
-        flaws = (lambda said: second_try.flaws(self.plan.terms, said)) if step == "r0" else (lambda _: "")
-        tries = await self._ask_all(step, deal, self._statement, flaws=flaws, told_as=step)
-        kept = (second_try.standing(usable, self._dead[step, id]) for id, usable in tries.items())
-        statements = tuple(filter(None, kept))
-        self.minutes.enter(
-            step, Round(step, statements, deal.amendments, self.prompts.masked(self.ledger, deal.packets))
+        tries = {id: Tries() for id in deal.packets}
+
+        def occasion(shown: Packet) -> Occasion:
+            return self._occasion(step, shown, tries[shown.reader].set_aside)
+
+        def read(shown: Packet, raw: str) -> Statement:
+            answer = _answer(raw)
+            found = faults(answer, occasion(shown), live=True)
+            said = tries[shown.reader].add(answer, occasion(shown), is_usable=not found)
+            if found:
+                raise OutOfShape("; ".join(found[:5]))
+            return said
+
+        def salvage(shown: Packet, raw: str, cause: Cause) -> None:
+            answer = _answer(raw)
+            if cause == "cut off" or answer.blocks or answer.closings or answer.moves:
+                tries[shown.reader].add(answer, occasion(shown), is_usable=False)
+            else:
+                words = "\n".join(each.text for each in answer.leftovers)
+                tries[shown.reader].keep(remarks.in_passing(words, "in a call that failed"), occasion(shown))
+
+        await self._ask_all(
+            step,
+            deal,
+            read,
+            salvage,
+            held=lambda shown: occasion(shown).remarks,
+            flaws=lambda said: tries[said.seat].flaws,
+            told_as=step,
         )
+        statements = tuple(filter(None, (tries[id].standing(occasion(shown)) for id, shown in deal.packets.items())))
+        masked = self.prompts.masked(self.ledger, deal.packets)
+        self.minutes.enter(step, Round(step, statements, deal.amendments, masked))
 
     async def match(self, step: Literal["match", "rematch", "fair"] = "match") -> None:
         if step in self.ledger.steps:
             return
         deal = self._deal(step)
-        tries = await self._ask_all(step, deal, self._report, optional=True, told_as="match")
+        said: dict[str, list[remarks.Found]] = {id: [] for id in deal.packets}
+
+        def keep_prose(shown: Packet, raw: str, *_: object) -> None:
+            said[shown.reader] += remarks.in_passing(
+                "" if wire.is_json(raw) else match_reader.prose(raw), "in the match"
+            )
+
+        def read(shown: Packet, raw: str) -> Report:
+            keep_prose(shown, raw)
+            return self._report(shown, raw)
+
+        tries = await self._ask_all(step, deal, read, keep_prose, optional=True, told_as="match")
         reports = {id: usable[-1] if usable else None for id, usable in tries.items()}
-        self.minutes.enter(step, Match(step, reports, self.prompts.masked(self.ledger, deal.packets)))
+        known = list(self.ledger.remarks.values())
+        made = tuple(remark for id, found in said.items() for remark in remarks.numbered(found, id, step, known))
+        self.minutes.enter(step, Match(step, reports, self.prompts.masked(self.ledger, deal.packets), made))
 
     async def reverify(self, step: str, packets: dict[str, Packet]) -> None:
         """A seat that gives no usable answer leaves its claims as they were."""
         if step in self.ledger.steps:
             return
 
-        def read(step: str, shown: Packet, raw: str) -> Statement:
-            return restatement(*self._heard(step, shown, raw))
+        def read(shown: Packet, raw: str) -> Statement:
+            return restatement(_answer(raw), self._occasion(step, shown))
 
         tries = await self._ask_all(step, self._deal(step, packets), read, optional=True, told_as="reverify")
         self.minutes.enter(step, Round(step, tuple(usable[-1] for usable in tries.values() if usable)))
@@ -91,45 +137,46 @@ class Sitting:
         return self.run.step(scope + step, Deal, deal)
 
     async def _ask_all(
-        self, step: str, deal: Deal, read: Callable[[str, Packet, str], T], **how: Any
+        self,
+        step: str,
+        deal: Deal,
+        read: Callable[[Packet, str], T],
+        salvage: Callable[[Packet, str, Cause], None] = lambda *_: None,
+        held: Callable[[Packet], Sequence[Remark]] = lambda _: (),
+        **how: Any,
     ) -> dict[str, list[T]]:
         ledger, amendments = self.ledger, self.ledger.amendments[: deal.amendments]
 
         def ask(shown: Packet) -> Ask[T]:
             return Ask(
                 self.minutes.scope + step,
-                prompt=lambda seat: self.prompts.render(step, seat, ledger, shown, amendments),
-                schema=lambda seat: self.prompts.schema(step, seat, ledger, shown),
-                read=lambda raw: read(step, shown, raw),
+                prompt=lambda seat: self.prompts.render(step, seat, ledger, shown, amendments, held(shown)),
+                schema=lambda seat: self.prompts.schema(step, seat, ledger, shown, held(shown)),
+                read=partial(read, shown),
+                salvage=partial(salvage, shown),
                 **how,
             )
 
         return await self.clerk.together({id: self.clerk.ask(id, ask(shown)) for id, shown in deal.packets.items()})
 
-    def _heard(self, step: str, shown: Packet, raw: str) -> tuple[Answer, Occasion]:
-        answer = wire.read_answer(raw) if wire.is_json(raw) else answer_reader.read_answer(raw)
-        return answer, Occasion(shown.reader, step, self.ledger, self.cite, self._unread, self.plan.brief, shown)
+    def _occasion(self, step: str, shown: Packet, set_aside: tuple[Remark, ...] = ()) -> Occasion:
+        artifacts_in = partial(unread.artifacts_in, tree=self.tree)
+        return Occasion(shown.reader, step, self.ledger, self.cite, artifacts_in, self.plan.brief, shown, set_aside)
 
-    def _statement(self, step: str, shown: Packet, raw: str) -> Statement:
-        answer, occasion = self._heard(step, shown, raw)
-        said = statement(answer, occasion)
-        if found := faults(answer, occasion, live=True):
-            self._dead[step, shown.reader].append(said)
-            raise OutOfShape("; ".join(found[:5]))
-        return said
-
-    def _unread(self, said: str) -> tuple[str, ...]:
-        return unread.artifacts_in(said, self.tree, self.plan.brief.text)
-
-    def _report(self, step: str, shown: Packet, raw: str) -> Report:
-        said = wire.read_report(raw) if wire.is_json(raw) else answer_reader.read_report(raw)
+    def _report(self, shown: Packet, raw: str) -> Report:
+        said = wire.read_report(raw) if wire.is_json(raw) else match_reader.read_report(raw)
         named = {name for group in (*said.same, *said.conflict, said.fair) for name in group}
-        if unknown := sorted(named - shown.theirs.keys()):
+        if unknown := sorted((named - shown.theirs.keys()) | ({*said.clear, *said.objections} - shown.remarks.keys())):
             raise OutOfShape(f"it names {', '.join(unknown[:5])}, which the list does not have")
 
         def ids(names: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(shown.theirs[name] for name in names)
+            return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names)
 
         rated = {shown.theirs[name]: rating for name, rating in said.scores.items() if name in shown.theirs}
         scores = {id: rating for id, rating in rated.items() if self.ledger.claims[id].position}
-        return Report(tuple(map(ids, said.same)), tuple(map(ids, said.conflict)), ids(said.fair), scores)
+        same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
+        return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections))
+
+
+def _answer(raw: str) -> Answer:
+    return wire.read_answer(raw) if wire.is_json(raw) else answer_reader.read_answer(raw)

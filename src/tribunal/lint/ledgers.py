@@ -93,7 +93,9 @@ def not_verbatim(ledger: Record) -> Faults:
 @rule("L008")
 def agreed_without_every_seat(ledger: Record) -> Faults:
     agreed = {row.id: row for row in rows(ledger) if row.status == "agreed-r0"}
-    seats = {author for row in rows(ledger) for author in row.authors} - _EVERYONE - {"owner", "user", "orchestrator"}
+    # A run may keep a blocker from a seat that was excused before it gave a position.
+    seated = (row for row in rows(ledger) if row.is_position or not ledger.is_as_written)
+    seats = {author for row in seated for author in row.authors} - _EVERYONE - {"owner", "user", "orchestrator"}
     in_order = sorted(seats)
     for row in agreed.values():
         same = ids(re.split(r"(?i)conflict", f"{row['status']} {row['links']}")[0])

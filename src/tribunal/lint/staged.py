@@ -16,17 +16,15 @@ def staged(paths: list[Path]) -> Iterator[tuple[Folder, set[str] | None]]:
     if not shown:
         raise BadInput("--staged needs a git repository, and this folder is in none.")
     top = Path(shown)
-    changed = git.names(
-        git.git(
-            Path.cwd(), "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z", "--", *map(str, paths)
-        )
-    )
+    place = git.place(top)
+    listing = ("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z", "--", *map(str, paths))
+    changed = git.names(git.git(Path.cwd(), *listing, env=place))
     asked: dict[str, set[str]] = defaultdict(set)
     for folder, name in map(owner, changed):
         asked[folder].add(name)
 
     blobs: dict[str, dict[str, str]] = defaultdict(dict)
-    for entry in git.names(git.git(top, "ls-files", "--stage", "-z")):
+    for entry in git.names(git.git(top, "ls-files", "--stage", "-z", env=place)):
         facts, _, path = entry.partition("\t")
         folder, name = owner(path)
         if folder in asked and facts.startswith("100"):

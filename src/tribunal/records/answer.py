@@ -8,6 +8,7 @@ Stance = Literal["ship", "dont", "decide-after-check", "human-call"]
 """In rising order of caution. A verdict's mode is one of the same four."""
 Severity = Literal["blocker", "major", "minor"]
 Verb = Literal["attack", "concede", "test", "revise", "withdraw", "fixed", "remains", "keep"]
+LeftoverKind = Literal["outside", "framing", "closed field", "in a field", "unfinished", "unfinished defect"]
 PILLARS = ("honesty", "harm", "fairness", "privacy", "transparency")
 
 
@@ -28,6 +29,8 @@ class Block(Value, frozen=True):
     number: int | None = None
     marks: str = ""
     """Against competing hypotheses: `H1=inconsistent, H2=consistent`."""
+    guessed: bool = False
+    """Its severity is only the cautious reading."""
 
 
 class Closing(Value, frozen=True):
@@ -38,6 +41,8 @@ class Closing(Value, frozen=True):
     stable: bool = True
     rests_on: tuple[str, ...] | None = None
     counter: str = ""
+    guessed: bool = False
+    """Its stance is only the cautious reading."""
 
 
 class Move(Value, frozen=True):
@@ -48,16 +53,27 @@ class Move(Value, frozen=True):
     severity: Severity | None = None
 
 
+class Leftover(Value, frozen=True):
+    """Words of an answer for which its claims and closing lines have no place."""
+
+    kind: LeftoverKind
+    text: str
+
+
 class Answer(Value, frozen=True):
     blocks: tuple[Block, ...] = ()
     closings: tuple[Closing, ...] = ()
     moves: tuple[Move, ...] = ()
-    unread: str = ""
+    unread: str | None = None
+    """None if it has no such line, and empty if the seat read everything."""
     needs: str = ""
     violation: str = ""
     words: int = 0
     problems: tuple[str, ...] = ()
     """Why it is out of shape, in words that the seat can act on."""
+    unclear: tuple[str, ...] = ()
+    """The same, for closed fields that have been given their cautious reading."""
+    leftovers: tuple[Leftover, ...] = ()
 
 
 class Report(Value, frozen=True):
@@ -68,6 +84,9 @@ class Report(Value, frozen=True):
     fair: tuple[str, ...] = ()
     scores: dict[str, tuple[float, ...]] = {}
     """For `ask`: each answer's rating on the PILLARS."""
+    clear: tuple[str, ...] = ()
+    """Remarks that hold no objection and no condition."""
+    objections: tuple[str, ...] = ()
 
 
 class OutOfShape(Exception):

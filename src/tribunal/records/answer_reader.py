@@ -2,33 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import filterfalse
 from typing import cast
 
 from msgspec.structs import replace
 
-from tribunal.records import labels, words
-from tribunal.records.answer import PILLARS, Answer, Block, Closing, Move, OutOfShape, Report, Verb
+from tribunal.records import closed, labels, tone, words
+from tribunal.records.answer import Answer, Block, Closing, Leftover, LeftoverKind, Move, Severity, Verb
 from tribunal.records.labels import Field
 
 _OF_A_CLAIM = {"EVIDENCE", "CONFIDENCE", "FALSIFIER", "SEVERITY", "CHECK", "DEPENDS ON", "MARKS"}
-_REMARKS = ("UNREAD", "NEEDS", "VIOLATION")
+_NOTICES = ("UNREAD", "NEEDS", "VIOLATION")
+_CLOSED = ("STANCE", "SEVERITY", "UNREAD")
+_ONE_LINE = ("CONFIDENCE", "SEVERITY", "STANCE", "OPTION", "RESTS ON", "DEPENDS ON")
 _REQUIRED = ("CLAIM", "EVIDENCE", "CONFIDENCE", "FALSIFIER")
 _ECHO = re.compile(r"<[^<>]{1,300}>|one sentence\.?|the recommendation in one line.*|\.\.\.", re.S)
 _NO_MOVE = re.compile(
     r"(?:none|n/a|nothing|no (?:change|revision)s?(?: needed)?|unchanged|not withdrawn)(?:$| ?[.,;(–—-])"
     r"|(?:it |is )?(?:stands|retained|kept)\b"
 )
-_NO_SEVERITY = re.compile(r"$|none|n/?a(?![a-z])|not (?:applicable|a defect)|no (?:defect|issue)|[-–—]")
 _UNSTABLE = re.compile(r"(?:i have )?no stable position")
-_MATCH_LABEL = re.compile(
-    r"(?:^[ \t#*_`>+•\d.)-]{0,12}|(?<=[.;\d])[ *]{0,3})((?ai:SAME|CONFLICTS?|FAIR))\b[*_` ]{0,4}(?::|$|(?=\[?P\d))",
-    re.M,
-)
-_SCORE = re.compile(r"(?im)^[ \t#*_`>+•-]{0,12}SCORES?[*_`:\[ ]{1,6}(P\d{1,5})\b(.{0,300})")
-_MATCH_IDS = re.compile(r"(?:[\s,:&+=/*_`\[\]()↔•-]|and\b|vs\b\.?|versus\b|with\b|P\d{1,5}\b)*", re.I)
 
 
 @dataclass
@@ -47,174 +41,214 @@ def read_answer(raw: str) -> Answer:
     text = labels.clean(raw)
     readings = []
     for wrapped in (False, True):
-        found, closed = labels.fields(text, wrapped=wrapped)
-        reading = _assemble(found, len(text.split()))
-        if closed and (reading.blocks or reading.moves) and not reading.problems:
+        found, is_closed = labels.fields(text, wrapped=wrapped)
+        reading = _Assembly(found).answer(len(text.split()))
+        if is_closed and (reading.blocks or reading.moves) and set(reading.problems) <= set(reading.unclear):
             return reading
         # What an open fence swallowed may be a blocker, or the place where the answer was cut off.
-        unclosed = () if closed else ("a code fence is never closed, so it may have been cut off",)
+        unclosed = () if is_closed else ("a code fence is never closed, so it may have been cut off",)
         readings.append(replace(reading, problems=reading.problems + unclosed))
     return max(readings, key=lambda each: (len(each.blocks) + len(each.moves) + len(each.closings), not each.problems))
 
 
-def read_report(raw: str) -> Report:
-    text = labels.clean(raw)
-    lists: dict[str, list[tuple[str, ...]]] = {"SAME": [], "CONFLICT": [], "FAIR": []}
-    answered = bool(re.search(r"(?:^|(?<=\.))[ \t*_`#-]{0,8}(?:NONE\b|None\W{0,4}$|none\W{0,4}$)", text, re.M))
-    scores = {name.upper(): rating for name, said in _SCORE.findall(text) if (rating := _rating(said))}
-    pieces = _MATCH_LABEL.split(text)
-    for word, said in zip(pieces[1::2], pieces[2::2], strict=True):
-        label = word.upper().removesuffix("S")
-        groups = [ids for ids in _groups(said) if len(ids) >= (1 if label == "FAIR" else 2)]
-        lists[label] += groups
-        answered = answered or bool(groups) or bool(said.strip() and words.is_nothing(said.strip().split("\n")[0]))
-    if not answered and not scores:
-        raise OutOfShape("it has no SAME, CONFLICT, FAIR or NONE line")
-    fair = tuple(id for ids in lists["FAIR"] for id in ids)
-    return Report(tuple(lists["SAME"]), tuple(lists["CONFLICT"]), fair, scores)
+class _Assembly:
+    """Sort the fields into claims, moves and closing lines. What fits none of them is kept as a leftover."""
 
+    def __init__(self, found: list[Field]) -> None:
+        self.claims: list[_Group] = []
+        self.closings: dict[int, _Group] = {}
+        self.moves: list[Move] = []
+        self.evidence: dict[int, list[str]] = defaultdict(list)
+        self.notices: dict[str, list[str]] = {label: [] for label in _NOTICES}
+        self.problems: list[str] = []
+        self.unclear: list[str] = []
+        self.leftovers: list[Leftover] = []
+        self._claim: _Group | None = None
+        self._question, echoing = 1, False
+        for item in found:
+            if item.label in ("CLAIM", "VERDICT", "VERDICT INPUT") or item.targets:
+                echoing = bool(_ECHO.fullmatch(item.value))
+            is_blank = _ECHO.fullmatch(item.value) and (echoing or item.label not in _CLOSED)
+            if item.label and (is_blank or (echoing and item.label not in _NOTICES)):
+                self._keep("in a field", "" if is_blank or " | " in item.value else f"{item.label}: {item.value}")
+            else:
+                self._sort(item)
 
-def _rating(said: str) -> tuple[float, ...] | None:
-    """Five figures: by name if the pillars are named, and otherwise in order."""
-    named = [re.search(rf"(?i){pillar}\W{{0,4}}?([\d.]*\d)", said) for pillar in PILLARS]
-    figures = [found[1] for found in named if found] or re.findall(r"[\d.]*\d", said)
-    rating = tuple(figure for figure in map(words.confidence, figures) if figure is not None)
-    return rating if len(rating) == len(PILLARS) else None
+    def answer(self, length: int) -> Answer:
+        for index, cited in self.evidence.items():
+            self.moves[index] = replace(self.moves[index], text="\n".join([self.moves[index].text, *cited]))
+        claims = [
+            claim for claim in self.claims if len(claim.values) > 1 or not words.is_nothing(claim.values["CLAIM"])
+        ]
+        blocks = [block for index, claim in enumerate(claims, 1) if (block := self._block(claim, index))]
+        closings = [closing for group in self.closings.values() if (closing := self._closing(group))]
+        if not self.closings:
+            self.problems.append("it has no VERDICT INPUT line")
+        stated = [said for said in self.notices["UNREAD"] if said]
+        needs, violation = ("\n".join(filterfalse(words.is_nothing, self.notices[label])) for label in _NOTICES[1:])
+        return Answer(
+            blocks=tuple(blocks),
+            closings=tuple(closings),
+            moves=tuple(self.moves),
+            unread="\n".join(filterfalse(closed.read_everything, stated)) if stated else None,
+            needs=needs,
+            violation=violation,
+            words=length,
+            problems=tuple(self.problems),
+            unclear=tuple(self.unclear),
+            leftovers=tuple(self.leftovers),
+        )
 
-
-def _groups(said: str) -> Iterator[tuple[str, ...]]:
-    """The runs of ids after a label, and in any list below it. What follows a run is a remark."""
-    first, *below = words.without_remarks(said).split("\n")
-    for line in (first, *(line for line in below if re.match(r"[\s*\[(•+-]*P\d", line))):
-        for part in re.split(r"[;|]|[)\]],? ?[(\[](?=P\d+[, ])", line):
-            run = _MATCH_IDS.match(part)
-            listed = [re.findall(r"P\d+", item) for item in (run[0].upper() if run else "").split(",")]
-            # "P1, P2" is one group, and "P1 P2, P3 P4" is two.
-            pairs = all(len(ids) > 1 for ids in listed if ids)
-            yield from (tuple(dict.fromkeys(ids)) for ids in (listed if pairs else [list(chain(*listed))]))
-
-
-def _assemble(found: list[Field], length: int) -> Answer:
-    claims: list[_Group] = []
-    closings: dict[int, _Group] = {}
-    moves: list[Move] = []
-    evidence: dict[int, list[str]] = defaultdict(list)
-    remarks: dict[str, list[str]] = {label: [] for label in _REMARKS}
-    problems: list[str] = []
-    claim: _Group | None = None
-    question, echoing = 1, False
-    for item in found:
+    def _sort(self, item: Field) -> None:
         label, value = item.label, item.value
-        if label in ("CLAIM", "VERDICT", "VERDICT INPUT") or item.targets:
-            echoing = bool(_ECHO.fullmatch(value))
-        if (echoing and label not in _REMARKS) or _ECHO.fullmatch(value):
-            continue
-        if label == "CLAIM":
-            # A heading and then a label, with no field between them, are one claim.
-            if not (claim and "EVIDENCE" not in claim.values and claim.number and item.number in (None, claim.number)):
-                claims.append(claim := _Group(item.number))
-            claim.values["CLAIM"] = value
-            claim.aside = item.aside or claim.aside
-        elif label == "EVIDENCE" and moves and not claim:
-            evidence[len(moves) - 1] += [] if moves[-1].verb == "revise" else [value]
+        if label in _ONE_LINE:
+            value, below = words.split_value(value)
+            self._keep("outside", below)
+        if label in _CLOSED and item.aside:
+            value = f"{value} ({item.aside})"
+        if label in ("", "FRAMING"):
+            is_first = label and not (self.claims or self.moves or self.closings)
+            self._keep("framing" if is_first else "outside", value)
+        elif label == "CLAIM":
+            self._start_claim(item)
+        elif label == "EVIDENCE" and self.moves and not self._claim:
+            self.evidence[len(self.moves) - 1] += [] if self.moves[-1].verb == "revise" else [value]
+        elif label in _OF_A_CLAIM and self._claim:
+            self._add(self._claim, label, value)
         elif label in _OF_A_CLAIM:
-            problems += _add(claim, label, value) if claim else _stray(moves, label, value)
+            self._add_to_move(label, value)
         elif item.targets:
-            claim, verb = None, cast(Verb, label.lower())
-            if verb not in ("revise", "withdraw") or not _NO_MOVE.match(words.plain(value)):
-                moves += [Move(verb, target, value, words.confidence(item.odds)) for target in item.targets]
-        elif label in _REMARKS:
-            remarks[label] += [] if words.is_nothing(value) else [value]
+            self._claim, verb = None, cast(Verb, label.lower())
+            if verb not in ("revise", "withdraw") or not value or not _NO_MOVE.match(words.plain(value)):
+                self.moves += [Move(verb, target, value, words.confidence(item.odds)) for target in item.targets]
+        elif label in _NOTICES:
+            self.notices[label].append("\n".join(filterfalse(tone.is_banner, value.split("\n"))))
         else:
-            claim, question = None, item.number or question
-            problems += _close(closings.setdefault(question, _Group(question)), label, value)
+            self._claim, self._question = None, item.number or self._question
+            self._keep("in a field", "" if label in _CLOSED else item.aside)
+            self._close(self.closings.setdefault(self._question, _Group(self._question)), label, value)
 
-    for index, cited in evidence.items():
-        moves[index] = replace(moves[index], text="\n".join([moves[index].text, *cited]))
-    claims = [claim for claim in claims if len(claim.values) > 1 or not words.is_nothing(claim.values["CLAIM"])]
-    blocks = [_block(claim, index, problems) for index, claim in enumerate(claims, 1)]
-    closed = [closing for group in closings.values() if (closing := _closing(group, problems))]
-    if not closings:
-        problems.append("it has no VERDICT INPUT line")
-    unread, needs, violation = ("\n".join(remarks[label]) for label in _REMARKS)
-    whole = tuple(filter(None, blocks))
-    return Answer(whole, tuple(closed), tuple(moves), unread, needs, violation, length, tuple(problems))
+    def _start_claim(self, item: Field) -> None:
+        claim = self._claim
+        # A heading and then a label, with no field between them, are one claim.
+        if claim and "EVIDENCE" not in claim.values and claim.number and item.number in (None, claim.number):
+            self._keep("in a field", claim.values["CLAIM"])
+        else:
+            self.claims.append(claim := _Group(item.number))
+        claim.values["CLAIM"], claim.aside, self._claim = item.value, item.aside or claim.aside, claim
 
-
-def _stray(moves: list[Move], label: str, value: str) -> list[str]:
-    """A claim's field, where no claim is open. It adds to the last move, or shows that a claim was lost."""
-    last = moves[-1] if moves else None
-    if last and label == "CONFIDENCE" and last.probability is None:
-        moves[-1] = replace(last, probability=words.confidence(value))
-    elif last and last.verb == "revise":
-        moves[-1] = replace(last, severity=words.severity(value)) if label == "SEVERITY" else last
-    elif label == "FALSIFIER" or (label == "SEVERITY" and words.severity(value) == "blocker"):
-        return [f"a {label} line follows no CLAIM: line, so the start is missing"]
-    return []
-
-
-def _add(claim: _Group, label: str, value: str) -> list[str]:
-    before = claim.values.get(label)
-    if before:
+    def _add(self, claim: _Group, label: str, value: str) -> None:
+        if not claim.values.get(label):
+            claim.values[label] = value
+            return
         claim.more.setdefault(label, []).append(value)
-    else:
-        claim.values[label] = value
-    # Merged into its neighbour, a claim whose label was not recognised would be lost without a sign.
-    if before and label in ("CONFIDENCE", "SEVERITY"):
-        return [f"one claim has two {label} lines; start each claim with CLAIM:"]
-    return []
+        # Merged into its neighbour, a claim whose label was not recognised would be lost without a sign.
+        if label in ("CONFIDENCE", "SEVERITY"):
+            self.problems.append(f"one claim has two {label} lines; start each claim with CLAIM:")
 
+    def _add_to_move(self, label: str, value: str) -> None:
+        """A claim's field, where no claim is open. It adds to the last move, or shows that a claim was lost."""
+        last = self.moves[-1] if self.moves else None
+        if last and label == "CONFIDENCE" and last.probability is None:
+            self.moves[-1] = replace(last, probability=words.confidence(value))
+        elif last and last.verb == "revise" and label == "SEVERITY":
+            self.moves[-1] = replace(last, severity=self._severity(value, last.target).value)
+        elif last and last.verb == "revise":
+            self._keep("in a field", value)
+        else:
+            is_serious = label == "SEVERITY" and closed.severity(value).value in ("blocker", "major")
+            self._keep("outside" if is_serious or not last else "in a field", f"{label}: {value}")
+            if label == "FALSIFIER" or (label == "SEVERITY" and words.severity(value) == "blocker"):
+                self.problems.append(f"a {label} line follows no CLAIM: line, so the start is missing")
 
-def _close(closing: _Group, label: str, value: str) -> list[str]:
-    before = closing.values.get(label)
-    closing.values[label] = value or before or ""
-    if label == "STANCE" and before and value and words.stance(before) != words.stance(value):
-        return ["it gives two different STANCE lines for one question"]
-    return []
+    def _close(self, closing: _Group, label: str, value: str) -> None:
+        label = "VERDICT INPUT" if label == "VERDICT" and "VERDICT INPUT" not in closing.values else label
+        before = closing.values.get(label)
+        closing.values[label] = value or before or ""
+        if label == "VERDICT" or (before and value and before != value):
+            self._keep("closed field" if label != "COUNTER" else "in a field", f"{label}: {before or value}")
+        if label == "STANCE" and before and value and closed.stance(before) != closed.stance(value):
+            self.problems.append("it gives two different STANCE lines for one question")
 
+    def _block(self, claim: _Group, index: int) -> Block | None:
+        values = {label: "\n".join([value, *claim.more.get(label, [])]) for label, value in claim.values.items()}
+        said = values.get("SEVERITY") or (claim.aside if words.severity(claim.aside) else "")
+        severity = self._severity(said, f"claim {index}")
+        missing = [label for label in _REQUIRED if not values.get(label)]
+        confidence = words.confidence(values.get("CONFIDENCE", ""))
+        if missing or confidence is None:
+            self.problems.append(
+                f"claim {index} has no {' or '.join(missing).replace('CLAIM', 'text')}"
+                if missing
+                else f"the CONFIDENCE of claim {index} is not a number from 0 to 1"
+            )
+            is_serious = severity.value in ("blocker", "major")
+            self._keep("unfinished defect" if is_serious else "unfinished", values["CLAIM"] or said)
+            return None
+        script, before_script, after_script = words.script(values.get("CHECK", ""))
+        self._keep("outside", after_script)
+        self._keep("in a field", "" if words.is_nothing(before_script) else before_script)
+        self._keep("in a field", "" if said == claim.aside else claim.aside)
+        for label in ("CONFIDENCE", "DEPENDS ON"):
+            self._keep_qualifier(label, values.get(label, ""))
+        return Block(
+            text=values["CLAIM"],
+            evidence=values["EVIDENCE"],
+            confidence=confidence,
+            confidence_raw=values["CONFIDENCE"],
+            falsifier=values["FALSIFIER"],
+            severity=severity.value,
+            check=script,
+            depends_on=words.references(values.get("DEPENDS ON", "")),
+            number=claim.number,
+            marks=values.get("MARKS", ""),
+            guessed=not severity.is_exact,
+        )
 
-def _block(claim: _Group, index: int, problems: list[str]) -> Block | None:
-    values = {label: "\n".join([value, *claim.more.get(label, [])]) for label, value in claim.values.items()}
-    if missing := [label for label in _REQUIRED if not values.get(label)]:
-        problems.append(f"claim {index} has no {' or '.join(missing).replace('CLAIM', 'text')}")
-        return None
-    confidence = words.confidence(values["CONFIDENCE"])
-    if confidence is None:
-        problems.append(f"the CONFIDENCE of claim {index} is not a number from 0 to 1")
-        return None
-    severity = words.severity(values.get("SEVERITY", claim.aside))
-    if not severity and not _NO_SEVERITY.match(words.plain(values.get("SEVERITY", ""))):
-        problems.append(f"the SEVERITY of claim {index} is not blocker, major or minor")
-    return Block(
-        text=values["CLAIM"],
-        evidence=values["EVIDENCE"],
-        confidence=confidence,
-        confidence_raw=values["CONFIDENCE"],
-        falsifier=values["FALSIFIER"],
-        severity=severity,
-        check=words.script(values.get("CHECK", "")),
-        depends_on=words.references(values.get("DEPENDS ON", "")),
-        number=claim.number,
-        marks=values.get("MARKS", ""),
-    )
+    def _severity(self, said: str, whose: str) -> closed.Reading[Severity | None]:
+        reading = closed.severity(said)
+        if not reading.is_exact:
+            self._note_unclear(
+                closed.SEVERITY_RULE.format(whose), f"SEVERITY: {said}", words.severity(said) != "blocker"
+            )
+        return reading
 
+    def _closing(self, closing: _Group) -> Closing | None:
+        values = closing.values
+        said, text = values.get("STANCE", ""), values.get("VERDICT INPUT", "")
+        stable = not any(_UNSTABLE.match(words.plain(each)) for each in (text, said))
+        stance, is_guess = closed.stance(said) if said else None, False
+        if stance and not stance.is_exact and stable:
+            is_guess = stance.value == "human-call" and not words.plain(said).startswith("human call")
+            self._note_unclear(closed.STANCE_RULE, f"STANCE: {said}", is_guess)
+        if not text:
+            self.problems.append("it has no VERDICT INPUT line")
+            self._keep(
+                "unfinished defect", f"STANCE: {said}" if stance and stance.value != "ship" and not is_guess else ""
+            )
+            return None
+        for label in ("RESTS ON", "OPTION"):
+            self._keep_qualifier(label, values.get(label, ""))
+        return Closing(
+            question=closing.number or 1,
+            text=text,
+            stance=stance.value if stance and (stable or stance.is_exact) else None,
+            option=values.get("OPTION", "").split("\n")[0],
+            stable=stable,
+            rests_on=words.references(values.get("RESTS ON", "")) or None,
+            counter=values.get("COUNTER", ""),
+            guessed=is_guess,
+        )
 
-def _closing(closing: _Group, problems: list[str]) -> Closing | None:
-    values = closing.values
-    values["VERDICT INPUT"] = values.get("VERDICT INPUT") or values.get("VERDICT", "")
-    if not values["VERDICT INPUT"]:
-        problems.append("it has no VERDICT INPUT line")
-        return None
-    stance = words.stance(values.get("STANCE", ""))
-    stable = not any(_UNSTABLE.match(words.plain(values.get(label, ""))) for label in ("VERDICT INPUT", "STANCE"))
-    if values.get("STANCE") and not stance and stable:
-        problems.append("STANCE must be one of ship, dont, decide-after-check or human-call, with no condition")
-    return Closing(
-        question=closing.number or 1,
-        text=values["VERDICT INPUT"],
-        stance=stance,
-        option=values.get("OPTION", "").split("\n")[0],
-        stable=stable,
-        rests_on=words.references(values.get("RESTS ON", "")) or None,
-        counter=values.get("COUNTER", ""),
-    )
+    def _note_unclear(self, rule: str, line: str, is_guess: bool) -> None:
+        """`is_guess`: the cautious reading is not the value that the line opens with."""
+        self.unclear.append(rule)
+        self.problems += [rule] * is_guess
+        self._keep("closed field", line)
+
+    def _keep_qualifier(self, label: str, value: str) -> None:
+        self._keep("closed field", f"{label}: {value}" if tone.sets_condition(value) else "")
+
+    def _keep(self, kind: LeftoverKind, text: str) -> None:
+        if text.strip():
+            self.leftovers.append(Leftover(kind, text.strip()))

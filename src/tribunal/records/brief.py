@@ -39,6 +39,7 @@ class Brief(Value, frozen=True):
     tie_break: str = ""
     max_claims: int = 6
     max_words: int = 800
+    warnings: tuple[str, ...] = ()
 
 
 def pick(options: tuple[Option, ...], words: str) -> str | None:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import zip_longest
 from string import ascii_uppercase
 from typing import cast, get_args
 
@@ -17,6 +19,8 @@ _NOTHING = re.compile(r"\W*+(?:none|n/a|nothing)?\W*", re.I)
 _LABEL = re.compile(r"(?:(?:option|hypothesis) +)?\(?([A-Z]|H?\d+)(?:[).:]|\s+[-–—])\s+(.+)", re.I | re.S)
 _NAMED = re.compile(r"(?:,|and|\s|\([^()]*\))*(?:`([^`]+)`|\[[^\]]*\]\(([^)]+)\)|\"([^\"]+)\")")
 _CHECK = re.compile(r"([^`]*+|(?:[^`:]|`[^`]*`)*+:[* ]*+)(`{1,9}+)((?:(?!\2).)++)\2([^`]*)")
+_ANY_LABEL = re.compile(r"^(?:#+ (.*)|\*\*([^*\n]{1,60})\*\*|(\w[\w ]{0,40})(?::(?= *$| +`)|\n[=-]{3,} *$))", re.M)
+_LIKE_CHECKS = re.compile(r"check\w*|test(?:s|ing)?|verif\w+|validat\w+|commands?|ci|gates?|lint\w*|run")
 _FILE = re.compile(r"[\w.*-]*(?:/[\w.*-]+)*(?:/|\.[A-Za-z]\w*)")
 
 
@@ -59,6 +63,7 @@ def read_brief(source: str) -> Brief:
         tie_break="" if _NOTHING.fullmatch(tie_break := prose(known.get("tie-break", []))) else tie_break,
         max_claims=_cap(contract, "claims|findings", 6),
         max_words=_cap(contract, "words", 800),
+        warnings=tuple(_checks_not_run(text, known.get("checks", []))),
     )
 
 
@@ -177,6 +182,26 @@ def _checks(lines: list[Line]) -> tuple[OwnerCheck, ...]:
             raise BadInput(f'the check on line {item.number} has the name "{name}" again.')
         checks[name] = OwnerCheck(name, found[3].strip(), bool(may_fail.search(found[1] + found[4])))
     return tuple(checks.values())
+
+
+def _checks_not_run(text: str, checks: list[Line]) -> Iterator[str]:
+    """Only what stands under Checks is run. A command under a heading like it was probably meant to be."""
+    known = {line.number for line in checks}
+    labels = list(_ANY_LABEL.finditer(text))
+    number, at = 1, 0
+    for label, following in zip_longest(labels, labels[1:]):
+        number, at = number + text.count("\n", at, label.start()), label.start()
+        words, below = "".join(label.groups("")).strip(), text[label.end() : following.start() if following else None]
+        if number not in known and re.search("`|~~~", below) and _is_about_checks(words):
+            yield (
+                f'The commands under "{words[:60]}", on line {number} of the brief, were not run as checks. '
+                'To run them, list them under "## Checks".'
+            )
+
+
+def _is_about_checks(heading: str) -> bool:
+    said = re.findall(r"[a-z]+", heading[:200].lower())
+    return any(_LIKE_CHECKS.fullmatch(word) for word in said) or bool(get_close_matches("checks", said, cutoff=0.8))
 
 
 def _cap(contract: str, noun: str, default: int) -> int:

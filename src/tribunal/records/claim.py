@@ -91,6 +91,8 @@ class Claim(Value, frozen=True):
     earlier: tuple[Wording, ...] = ()
     rebuttals: tuple[Rebuttal, ...] = ()
     withdrawal: str | None = None
+    guessed: bool = False
+    """Its SEVERITY line could not be read, so it counts as a blocker."""
     # The rest is derived, by `status.classify`.
     same: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()

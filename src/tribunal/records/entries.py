@@ -4,7 +4,11 @@ from typing import Literal
 
 from tribunal.records.answer import Report, Severity
 from tribunal.records.claim import Claim, Rebuttal
+from tribunal.records.remark import Remark
 from tribunal.records.value import Value
+
+Reading = Literal["unstated", "vague"]
+"""Where a seat's UNREAD line is missing, or is neither `none` nor a list of files."""
 
 
 class Revision(Value, frozen=True):
@@ -30,6 +34,13 @@ class Statement(Value, frozen=True):
     needs: str = ""
     violation: str = ""
     notes: tuple[str, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    reading: Reading | None = None
+
+    @property
+    def is_salvaged(self) -> bool:
+        """It is what was kept from a seat that never gave a whole answer."""
+        return bool(self.remarks or self.claims) and not (self.positions or self.violation)
 
 
 class Round(Value, frozen=True, tag="round"):
@@ -45,6 +56,7 @@ class Match(Value, frozen=True, tag="match"):
     reports: dict[str, Report | None]
     """None for a seat that gave no usable answer."""
     masked: tuple[str, ...] = ()
+    remarks: tuple[Remark, ...] = ()
 
 
 class Correction(Value, frozen=True, tag="correction"):

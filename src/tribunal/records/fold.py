@@ -11,6 +11,7 @@ from tribunal.records import hypotheses, status
 from tribunal.records.claim import Claim
 from tribunal.records.entries import Amendment, CheckRun, Correction, Entry, Excusal, Finding, Match, Round, Statement
 from tribunal.records.ledger import Conflict, Ledger, Terms
+from tribunal.records.remark import Remark
 
 
 def fold(terms: Terms, entries: Iterable[Entry]) -> Ledger:
@@ -29,6 +30,11 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
             ledger = replace(ledger, amendments=(*ledger.amendments, entry))
         case CheckRun():
             ledger = replace(ledger, checks=(*ledger.checks, entry))
+        case Finding() if entry.claim in ledger.remarks:
+            ruled = replace(
+                ledger.remarks[entry.claim], ruling=entry.holds, withdrawal=None if entry.holds else entry.how
+            )
+            ledger = replace(ledger, remarks=ledger.remarks | {ruled.id: ruled})
         case Finding():
             ledger = replace(ledger, findings=(*ledger.findings, entry))
         case Excusal():
@@ -39,9 +45,12 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
 def _round(ledger: Ledger, entry: Round) -> Ledger:
     claims = dict(ledger.claims)
     unread, unread_artifacts = dict(ledger.unread), dict(ledger.unread_artifacts)
+    remarks, readings = dict(ledger.remarks), dict(ledger.readings)
     for statement in entry.statements:
-        _apply(claims, statement, entry.name)
+        _apply(claims, remarks, statement, entry.name)
         seat = statement.seat
+        if statement.reading and readings.get(seat) != "vague":
+            readings[seat] = statement.reading
         if statement.unread and statement.unread not in unread.get(seat, ""):
             unread[seat] = f"{unread.get(seat, '')}\n{statement.unread}".strip()
         if statement.unread_artifacts:
@@ -57,7 +66,7 @@ def _round(ledger: Ledger, entry: Round) -> Ledger:
     return replace(
         ledger,
         claims=dict(sorted(claims.items(), key=lambda row: (row[1].seat, bool(row[1].position), len(row[0]), row[0]))),
-        seats=ledger.seats or tuple(statement.seat for statement in entry.statements),
+        seats=ledger.seats or tuple(each.seat for each in entry.statements if not each.is_salvaged),
         steps=(*ledger.steps, entry.name),
         same=tuple(pair for pair in ledger.same if reworded.isdisjoint(pair)),
         changed=(*ledger.changed, entry.name) if changed else ledger.changed,
@@ -68,10 +77,13 @@ def _round(ledger: Ledger, entry: Round) -> Ledger:
         amendments_sent=max(ledger.amendments_sent, entry.amendments),
         masked=tuple(sorted({*ledger.masked, *entry.masked})),
         notes=(*ledger.notes, *(note for statement in entry.statements for note in statement.notes)),
+        remarks=remarks,
+        readings=readings,
     )
 
 
-def _apply(claims: dict[str, Claim], statement: Statement, round: str) -> None:
+def _apply(claims: dict[str, Claim], remarks: dict[str, Remark], statement: Statement, round: str) -> None:
+    remarks.update((remark.id, remark) for remark in statement.remarks)
     for id, rebuttal in statement.rebuttals.items():
         claims[id] = replace(claims[id], rebuttals=(*claims[id].rebuttals, rebuttal))
     for revision in statement.revisions:
@@ -85,7 +97,10 @@ def _apply(claims: dict[str, Claim], statement: Statement, round: str) -> None:
         if new != old:
             claims[old.id] = replace(new, round=round, earlier=(*old.earlier, old.wording))
     for id, why in statement.withdrawals.items():
-        claims[id] = replace(claims[id], withdrawal=why)
+        if id in remarks:
+            remarks[id] = replace(remarks[id], withdrawal=why)
+        else:
+            claims[id] = replace(claims[id], withdrawal=why)
     claims.update((claim.id, claim) for claim in statement.claims)
     for new in statement.positions:
         old = claims.setdefault(new.id, new)
@@ -117,7 +132,8 @@ def _match(ledger: Ledger, entry: Match) -> Ledger:
 
     everyone = set(ledger.seats)
     called_fair = (id for id, by in fair.items() if claims[id].check and by | {claims[id].seat} >= everyone)
-    ledger = replace(ledger, steps=(*ledger.steps, entry.name), fair=(*ledger.fair, *called_fair))
+    steps, remarks = (*ledger.steps, entry.name), _judged(ledger, entry)
+    ledger = replace(ledger, steps=steps, fair=(*ledger.fair, *called_fair), remarks=remarks)
     if entry.name == "fair":
         return ledger
     silent = [seat for seat, report in entry.reports.items() if report is None]
@@ -136,6 +152,17 @@ def _match(ledger: Ledger, entry: Match) -> Ledger:
         masked=tuple(sorted({*ledger.masked, *entry.masked})),
     )
     return _matched(ledger) if entry.name == "match" else ledger
+
+
+def _judged(ledger: Ledger, entry: Match) -> dict[str, Remark]:
+    """Any seat may say that a remark is an objection. Only its own can say that it is none."""
+    remarks = ledger.remarks | {remark.id: remark for remark in entry.remarks}
+    for seat, report in entry.reports.items():
+        for id in report.objections if report else ():
+            remarks[id] = replace(remarks[id], flagged=True)
+        for id in report.clear if report else ():
+            remarks[id] = replace(remarks[id], cleared=remarks[id].cleared or remarks[id].seat == seat)
+    return remarks
 
 
 def _pairs(groups: Iterable[tuple[str, ...]]) -> dict[tuple[str, str], None]:

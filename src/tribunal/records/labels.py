@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from tribunal.records import reasoning
 from tribunal.records.words import references
 
 _FIELDS = (
     "CLAIM|EVIDENCE|CONFIDENCE|FALSIFIER|SEVERITY|CHECK|DEPENDS[ _]ON|MARKS|"
-    "VERDICT(?:[ _]INPUT)?|STANCE|OPTION|RESTS[ _]ON|COUNTER|UNREAD|NEEDS|VIOLATION"
+    "VERDICT(?:[ _]INPUT)?|STANCE|OPTION|RESTS[ _]ON|COUNTER|UNREAD|NEEDS|VIOLATION|FRAMING"
 )
 _LEAD = (
     r"(?P<lead>[\s#*_`+•|\u2600-\u27bf\ufe0f\U0001f300-\U0001faff-]{0,16})"
@@ -21,9 +22,9 @@ _LABEL = re.compile(
     re.I,
 )
 _MOVE = re.compile(
-    rf"{_LEAD}(?:\[?(?P<before>[PMD]\d{{1,5}})\]?[\s*_:–—-]{{1,6}})?(?P<partly>PART(?:IAL|LY|IALLY) )?"
+    rf"{_LEAD}(?:\[?(?P<before>[PMDX]\d{{1,5}})\]?[\s*_:–—-]{{1,6}})?(?P<partly>PART(?:IAL|LY|IALLY) )?"
     r"(?P<label>(?a:ATTACK|CONCEDE|TEST|REVISE|WITHDRAW|FIXED|REMAINS|KEEP))\b"
-    r"(?P<targets>(?:(?:[\s*_`:,&\[–-]|and){1,6}[PMD]\d{1,5}\b\]?)*)[*_`]{0,3}(?:: ?(?=\([\d.%]{1,6}\))| ?)"
+    r"(?P<targets>(?:(?:[\s*_`:,&\[–-]|and){1,6}[PMDX]\d{1,5}\b\]?)*)[*_`]{0,3}(?:: ?(?=\([\d.%]{1,6}\))| ?)"
     r"(?:[(\[](?P<odds>[^()\[\]]{1,40})[)\]]|(?P<bare>[01]?\.\d{1,4})(?=:))?(?P<close>[*_`]{0,3}) ?(?P<mark>[:.–—-]?)",
     re.I,
 )
@@ -48,10 +49,12 @@ class Field:
     aside: str = ""
     lines: list[str] = field(default_factory=list)
     filled: bool = False
+    in_quotation: bool = False
 
     def add(self, line: str) -> None:
         self.lines.append(line)
         self.filled = self.filled or bool(line.strip())
+        self.in_quotation ^= len(re.findall(r'(?<!\\)["“”]', line)) % 2 == 1
 
     @property
     def value(self) -> str:
@@ -63,12 +66,12 @@ class Field:
 
 def clean(answer: str) -> str:
     """The answer without what a terminal or a reasoning model wraps around it, or the marker lines that we ask for."""
-    text = _MARKER.sub("", _ESCAPE.sub("", answer).lstrip("\ufeff").replace("\r\n", "\n"))
-    return text.partition("</think>")[2] if text.lstrip().startswith("<think>") else text
+    text = _ESCAPE.sub("", answer).lstrip("\ufeff").replace("\r\n", "\n")
+    return _MARKER.sub("", reasoning.removed(text if "\n" in text else text.replace("\r", "\n")))
 
 
 def fields(text: str, *, wrapped: bool) -> tuple[list[Field], bool]:
-    """The fields in order, and whether every code fence was closed.
+    """The fields in order, and whether every code fence was closed. Text outside them is in fields with no label.
 
     A fence holds quoted data, whose lines are never labels. With `wrapped`, one that opens where no field could
     hold it is taken for wrapping around the answer itself.
@@ -88,6 +91,7 @@ def fields(text: str, *, wrapped: bool) -> tuple[list[Field], bool]:
             fence = mark[1]
         elif heading := _ID_HEADING.fullmatch(line):
             current, about = None, f"{heading[1]}: "
+            continue
         elif started := _start(line, shouts) or (_start(about + line.lstrip("-* "), shouts) if about else []):
             found += started
             current = started[-1]
@@ -96,8 +100,9 @@ def fields(text: str, *, wrapped: bool) -> tuple[list[Field], bool]:
             continue
         elif current and _ends(current, line):
             current = None
-        if current:
-            current.add(line)
+        if not current and not (found and found[-1].label == ""):
+            found.append(Field(""))
+        (current or found[-1]).add(line)
     return found, not fence
 
 
@@ -105,12 +110,12 @@ def _lines(text: str) -> Iterator[str]:
     """Some CLIs run their narration into the first label, with no line break."""
     lines = iter(text.split("\n"))
     for line in lines:
-        if _start(line, shouts=True):
+        if (started := _start(line, shouts=True)) and started[0].label != "FRAMING":
             yield line
             break
         *narration, rest = _GLUED.split(line, maxsplit=1)
         if narration and _start(rest, shouts=True):
-            yield rest
+            yield from (*narration, rest)
             break
         yield line
     yield from lines
@@ -174,6 +179,7 @@ def _holds_code(current: Field | None, info: str, wrapping: bool) -> bool:
 
 
 def _ends(current: Field, line: str) -> bool:
-    if _BREAK.fullmatch(line):
+    # Inside a quotation, "# ..." is a comment and no heading.
+    if _BREAK.fullmatch(line) and not (current.in_quotation and current.label in _LONG):
         return current.filled or current.label in ("UNREAD", "NEEDS", "VIOLATION")
     return current.filled and not line.strip() and current.label not in _LONG

@@ -3,20 +3,21 @@
 from statistics import fmean
 from typing import Literal
 
-from tribunal.records import divergence
+from tribunal.records import divergence, status
 from tribunal.records.citation import FOUND
 from tribunal.records.claim import Claim
 from tribunal.records.divergence import Divergence, Thresholds
 from tribunal.records.ledger import Ledger
 from tribunal.records.packet import Packet
 
-RULES = 1
+RULES = 2
 REVERIFICATIONS = 2
 FLOOR_STEP = 0.04
 FADE = 0.85
 
 Showing = Literal["plain", "views", "quiet", "block", "held"]
-"""One answer; every view, as nothing was matched; every view and one line; the block; or nothing, until released."""
+"""One answer; all views, with no agreement shown; all views and one line; the block; or nothing, until released."""
+Shortfall = Literal["match", "answers", "reading", "reasons", "remarks"]
 
 
 def to_reverify(ledger: Ledger, found: Divergence, dates: dict[str, str], limits: Thresholds) -> dict[str, Packet]:
@@ -68,9 +69,23 @@ def showing(ledger: Ledger, found: Divergence, limits: Thresholds) -> Showing:
         _material(ledger, found) and (found.triggers or _low(found, limits))
     ):
         return "block"
-    if found.resonance is None or ledger.unmatched:
+    if found.resonance is None or short_of_agreement(ledger):
         return "views"
     return "plain" if found.resonance >= limits.settled and not found.triggers else "quiet"
+
+
+def short_of_agreement(ledger: Ledger) -> Shortfall | None:
+    """The first condition for saying that the seats agree that the ledger does not show. A shared side fact is none."""
+    answers = ledger.positions()
+    are_identical = len({row.text.casefold() for row in answers}) == 1 and not any(row.conflicts for row in answers)
+    conditions: dict[Shortfall, bool] = {
+        "match": not ledger.unmatched,
+        "answers": len(answers) == len(ledger.seats) and (are_identical or status.same_positions(ledger, 1)),
+        "reading": not ledger.unread_artifacts and "vague" not in ledger.readings.values(),
+        "reasons": all(any(reason.standing for reason in ledger.reasons(row.rests_on)) for row in answers),
+        "remarks": not any(remark.stands for remark in ledger.remarks.values()),
+    }
+    return next((name for name, is_met in conditions.items() if not is_met), None)
 
 
 def order(ledger: Ledger, found: Divergence, favoured: str | None, weight: float) -> tuple[str, ...]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from tribunal.records.answer import Severity
 from tribunal.records.brief import Kind, Option
 from tribunal.records.claim import Claim
-from tribunal.records.entries import Amendment, CheckRun, Finding
+from tribunal.records.entries import Amendment, CheckRun, Finding, Reading
+from tribunal.records.remark import Remark
 from tribunal.records.value import Value
 
 
@@ -17,6 +18,10 @@ class Defect(Value, frozen=True):
     severity: Severity | None
     evidence: str
     falsifier: str
+    files: dict[str, str] = {}
+    """The hash of each file that it is about, when it was found."""
+    untouched: bool = False
+    """None of those files has changed."""
 
 
 class Terms(Value, frozen=True):
@@ -34,6 +39,9 @@ class Terms(Value, frozen=True):
     sides: bool = False
     hypotheses: bool = False
     earlier: tuple[Defect, ...] = ()
+    unshown: tuple[str, ...] = ()
+    """Files under review that may be code, and could not be shown as text."""
+    nothing_shown: bool = False
 
 
 class Conflict(Value, frozen=True):
@@ -68,6 +76,8 @@ class Ledger(Value, frozen=True):
     amendments_sent: int = 0
     masked: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    remarks: dict[str, Remark] = {}
+    readings: dict[str, Reading] = {}
 
     @property
     def rounds(self) -> tuple[str, ...]:

@@ -21,6 +21,8 @@ class Packet(Value, frozen=True):
     settled: dict[str, str] = {}
     hints: dict[str, str] = {}
     """For a claim that is to be checked again: "steps" or "stale"."""
+    remarks: dict[str, str] = {}
+    """Those that the match is to judge, from the id that the reader sees (`X1`) to the ledger's."""
 
 
 def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[str, Packet]:
@@ -36,7 +38,11 @@ def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[s
                 break
         theirs = {f"P{number}": id for number, id in enumerate(ids, 1)}
         if step in MATCHES:
-            packets[reader] = Packet(reader, theirs)
+            asked = [
+                r.id for r in ledger.remarks.values() if step == "match" and r.hold in ("if-flagged", "until-cleared")
+            ]
+            shuffler.shuffle(asked)
+            packets[reader] = Packet(reader, theirs, remarks={f"X{n}": id for n, id in enumerate(asked, 1)})
             continue
         mine = {f"M{c.id[1:]}": c.id for c in ledger.assertions() if c.seat == reader and c.standing}
         withdrawn = tuple(c.id for c in ledger.assertions() if c.seat != reader and c.status == "overturned")
@@ -68,13 +74,21 @@ def _news_to(ledger: Ledger, claim: Claim, reader: str) -> bool:
 
 
 def mask(text: str, names: Sequence[str]) -> str:
-    """Hide the author's names. Quotations, code, paths and phrases like "the server" are left as they are."""
+    """Hide a name where the author calls itself by it. Anywhere else it may be a word of the claim, and stays."""
     spelled = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True) if len(name) > 2)
     if not spelled:
         return text
-    kept = r"\"[^\"\n]*\"|`[^`\n]*`|\b(?:the|an?|each|every|this|that|its|too) [a-z]+\b(?! (?:model|seat))"
-    name = rf"(?<![\w/.-])(?i:{spelled})(?:-?\d[\w.-]*\w|-?\d)?(?![\w/-]|\.\w|:\d)"
-    return re.sub(f"({kept})|{name}", lambda found: found[1] or MASK, text)
+    name = rf"(?i:{spelled})(?:[ -]?\d[\w.-]*\w|[ -]?\d)?"
+    role = r"(?: (?:model|seat|assistant))?"
+    leads = (
+        rf"\b(?:I am|I['’]m|[Mm]y name is|[Ss]peaking as) (?:an? |the )?(?={name}{role}(?:[,.;:](?!\w)|$| and I\b))",
+        rf"(?:\bAs|(?:^|(?<=[;:] ))as) (?:an? |the )?(?={name}{role},? I\b)",
+        rf"\bI(?:, (?={name},)| \((?={name}\)))",
+        rf"(?:^|(?<=[.!?] ))(?={name} here[,:.])",
+        rf"(?:(?<=[.!?])\s+[–—-]{{1,2}} ?|, says |\b(?:[Ss]igned,?|(?:Written|Revised|Reviewed) by) )(?={name}\.?$)",
+    )
+    kept = r"(\"[^\"\n]*\"|`[^`\n]*`)"
+    return re.sub(f"(?m){kept}|({'|'.join(leads)}){name}", lambda found: found[1] or found[2] + MASK, text)
 
 
 def inert(text: str) -> str:
@@ -83,4 +97,4 @@ def inert(text: str) -> str:
 
 
 def unforged(text: str) -> str:
-    return re.sub(r"\[([PMVD]\d+)\]", r"(\1)", text)
+    return re.sub(r"\[([PMVDX]\d+)\]", r"(\1)", text)

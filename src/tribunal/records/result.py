@@ -1,5 +1,6 @@
 """What `--json` prints and the Python API returns. Keys are only ever added."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 from tribunal.records import citation
 from tribunal.records.answer import Severity, Stance
 from tribunal.records.claim import Claim, Provenance, Status
+from tribunal.records.remark import Remark
 from tribunal.records.verdict import Mode, Rule, StopRule
 
 FORMAT = 1
@@ -93,6 +95,29 @@ class EarlierRow(Struct, frozen=True):
     claims: list[str]
 
 
+class RemarkRow(Struct, frozen=True):
+    id: str
+    seat: str
+    round: str
+    text: str
+    where: str
+    stands: bool
+    """It keeps the seat's `ship` from counting."""
+    withdrawal: str | None
+
+
+class LeftOut(Struct, frozen=True):
+    path: str
+    why: str
+
+
+class Coverage(Struct, frozen=True):
+    reviewed: list[str]
+    left_out: list[LeftOut]
+    unconfirmed_by: list[str]
+    """Seats that did not say whether they read every file."""
+
+
 class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     protocol: str
@@ -109,6 +134,8 @@ class Result(Struct, frozen=True, kw_only=True):
     earlier: list[EarlierRow] = []
     new: list[str] = []
     change: str | None = None
+    coverage: Coverage | None = None
+    remarks: list[RemarkRow] = []
     seats: list[SeatRow]
     notes: list[str] = []
     message: str | None = None
@@ -171,6 +198,10 @@ class DryRun(Struct, frozen=True, kw_only=True):
     """The brief's own commands, which a dry run does not run."""
     min_calls: int
     max_calls: int
+
+
+def remark_rows(remarks: Iterable[Remark], names: dict[str, str]) -> list[RemarkRow]:
+    return [RemarkRow(r.id, names[r.seat], r.round, r.text, r.where, r.stands, r.withdrawal) for r in remarks]
 
 
 def claim_row(claim: Claim, names: dict[str, str]) -> ClaimRow:

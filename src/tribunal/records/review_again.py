@@ -7,6 +7,7 @@ from tribunal.records.claim import Claim
 from tribunal.records.ledger import Ledger
 
 Fate = Literal["fixed", "remains", "disputed", "unconfirmed"]
+SURE = 0.7
 
 
 def said_of(ledger: Ledger, defect: str) -> list[Claim]:
@@ -14,7 +15,7 @@ def said_of(ledger: Ledger, defect: str) -> list[Claim]:
 
 
 def fate(ledger: Ledger, defect: str) -> Fate:
-    """Fixed only on every seat's word, and a quotation. Silence fixes nothing."""
+    """Fixed only if its files have changed, every seat is sure of it, and one quotes the fix. Silence fixes nothing."""
     claims = said_of(ledger, defect)
     remains = [claim for claim in claims if not claim.fixed and claim.status not in ("refuted", "overturned")]
     fixed = [claim for claim in claims if claim.fixed and claim.standing]
@@ -22,11 +23,13 @@ def fate(ledger: Ledger, defect: str) -> Fate:
         return "disputed"
     if any(claim.standing for claim in remains):
         return "remains"
-    conceding = (r.seat for claim in fixed for r in claim.last_words if not r.objects)
-    everyone = {*(claim.seat for claim in fixed), *conceding} >= set(ledger.seats)
+    if any(each.id == defect and each.untouched for each in ledger.terms.earlier):
+        return "unconfirmed"
+    sure = {claim.seat for claim in fixed if (claim.confidence or 0) >= SURE}
+    sure |= {r.seat for claim in fixed for r in claim.last_words if not r.objects and (r.probability or 0) >= SURE}
     shown = any(claim.citation.result in FOUND or not ledger.terms.has_artifacts for claim in fixed)
     proven = any(claim.status == "verified" for claim in fixed)
-    return "fixed" if proven or (everyone and shown and not remains) else "unconfirmed"
+    return "fixed" if proven or (sure >= set(ledger.seats) and shown and not remains) else "unconfirmed"
 
 
 def is_new(ledger: Ledger, claim: Claim) -> bool:

@@ -16,7 +16,8 @@ NAMES = {
     "options": r"options",
     "criteria": r"decision criteria",
     "constraints": r"constraints",
-    "checks": r"checks",
+    "checks": r"(?:(?:required|mandatory|automated|automatic|ci|my|our|own|the|owner(?:['’]?s)?|pre-?\w+) ){0,3}"
+    r"check(?:s|\(s\))?(?: commands?| to (?:run|pass)| that must pass)?",
     "hypotheses": r"hypotheses",
     "lenses": r"lens assignments?",
     "tie-break": r"tie[- ]?break(?:er)?",

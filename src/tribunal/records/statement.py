@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tribunal.records.answer import Answer, Block, Closing, Move
+from msgspec.structs import replace
+
+from tribunal.records import closed, remarks
+from tribunal.records.answer import Answer, Block, Closing, Leftover, Move
 from tribunal.records.brief import Brief, pick
 from tribunal.records.citation import Citation
 from tribunal.records.claim import Claim, Mark, Position, Rebuttal
-from tribunal.records.entries import Revision, Statement
+from tribunal.records.entries import Reading, Revision, Statement
 from tribunal.records.ledger import Ledger
 from tribunal.records.packet import Packet
+from tribunal.records.remark import Remark
 
 
 @dataclass(frozen=True)
@@ -21,21 +25,30 @@ class Occasion:
     round: str
     ledger: Ledger
     cite: Callable[[str], Citation]
-    artifacts_in: Callable[[str], tuple[str, ...]]
+    artifacts_in: Callable[[str], tuple[str, ...] | None]
+    """The files under review that an UNREAD line lists, or None if it is no list of files."""
     brief: Brief | None = None
     packet: Packet = Packet()  # noqa: RUF009 (it is frozen)
+    set_aside: tuple[Remark, ...] = ()
+    """From the seat's earlier tries at this step."""
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [remark for remark in (*self.ledger.remarks.values(), *self.set_aside) if remark.seat == self.seat]
 
 
 def faults(answer: Answer, occasion: Occasion, *, live: bool) -> list[str]:
     """Why the answer is out of shape for this round. A saved answer is forgiven its STANCE and OPTION."""
     brief, packet = occasion.brief, occasion.packet
+    # A live seat is asked again about an unclear value, and then it gets its cautious reading.
+    problems = [fault for fault in answer.problems if not (live and fault in answer.unclear)]
     if occasion.round == "challenge":
-        found = [fault for fault in answer.problems if "VERDICT" not in fault and "position" not in fault]
+        found = [fault for fault in problems if "VERDICT" not in fault and "position" not in fault]
         return found if found or answer.blocks else ["it has no CLAIM block"]
     # A seat that reports a violation may have nothing else to say, and that must not be lost as out of shape.
     if answer.violation and occasion.ledger.terms.quick:
         return []
-    found = list(answer.problems)
+    found = problems
     found += [
         f"{m.verb.upper()} {m.target} has no number" for m in _about_earlier(answer, occasion) if m.probability is None
     ]
@@ -72,6 +85,15 @@ def faults(answer: Answer, occasion: Occasion, *, live: bool) -> list[str]:
     return found
 
 
+def unclear(answer: Answer, occasion: Occasion) -> list[str]:
+    """What a usable answer is asked again about, in any round."""
+    found = list(answer.unclear)
+    if _reading(answer, occasion) == "vague":
+        found.append(closed.UNREAD_RULE)
+    bare = (move for move in answer.moves if move.verb == "withdraw" and not closed.is_a_reason(move.text))
+    return found + [f"WITHDRAW {move.target} gives no reason" for move in bare if move.target in _objections(occasion)]
+
+
 def statement(answer: Answer, occasion: Occasion) -> Statement:
     seat, ledger, packet = occasion.seat, occasion.ledger, occasion.packet
     own = [claim for claim in ledger.assertions() if claim.seat == seat]
@@ -95,11 +117,17 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
     # What a check has settled is not its author's to take back.
     movable = {name: id for name, id in packet.mine.items() if not ledger.claims[id].ruling}
     moves = [(move, movable[move.target]) for move in answer.moves if move.target in movable]
-    withdrawals = {id: move.text for move, id in moves if move.verb == "withdraw"}
+    objections = _objections(occasion)
+    withdrawals = {
+        id: move.text
+        for move in answer.moves
+        if move.verb == "withdraw" and (id := (objections | movable).get(move.target))
+        if move.target not in objections or closed.is_a_reason(move.text)
+    }
     revisions = [
         Revision(id, move.text, move.probability, move.severity)
         for move, id in moves
-        if move.verb == "revise" and move.text
+        if move.verb == "revise" and closed.is_a_reason(move.text)
     ]
 
     concessions = {
@@ -125,11 +153,40 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
         rebuttals=rebuttals,
         revisions=tuple(revision for revision in revisions if revision.claim not in withdrawals),
         withdrawals=withdrawals,
-        unread=answer.unread,
+        unread=answer.unread or "",
         needs=answer.needs,
         violation=answer.violation,
-        unread_artifacts=occasion.artifacts_in(answer.unread) if answer.unread else (),
+        unread_artifacts=(answer.unread and occasion.artifacts_in(answer.unread)) or (),
         notes=tuple(_over_caps(answer, occasion)),
+        remarks=remarks.numbered(_remarks(answer, occasion), seat, occasion.round, occasion.remarks),
+        reading=_reading(answer, occasion),
+    )
+
+
+def _objections(occasion: Occasion) -> dict[str, str]:
+    """What the seat can withdraw only with a reason, by the id in its prompt."""
+    own = {name: occasion.ledger.claims[id] for name, id in occasion.packet.mine.items()}
+    serious = {name: claim.id for name, claim in own.items() if claim.serious and not claim.ruling}
+    return serious | {remark.id[1:]: remark.id for remark in occasion.remarks if remark.stands}
+
+
+def _reading(answer: Answer, occasion: Occasion) -> Reading | None:
+    if answer.unread is None:
+        return "unstated" if occasion.round == "r0" else None
+    return "vague" if answer.unread and occasion.artifacts_in(answer.unread) is None else None
+
+
+def _remarks(answer: Answer, occasion: Occasion) -> Iterable[remarks.Found]:
+    terms, packet = occasion.ledger.terms, occasion.packet
+    known = {*packet.theirs, *packet.mine, *packet.settled, *(each.id for each in terms.earlier)}
+    known |= {remark.id[1:] for remark in occasion.remarks}
+    stray = [f"{m.verb.upper()} {m.target}: {m.text}" for m in answer.moves if m.target not in known]
+    stray += [] if terms.quick else filter(None, (answer.needs, answer.violation))
+    answer = replace(answer, leftovers=(*answer.leftovers, *(Leftover("outside", text) for text in stray)))
+    return (
+        remarks.in_quick_answer(answer)
+        if terms.quick
+        else remarks.in_answer(answer, is_approval=terms.kind == "approval")
     )
 
 
@@ -159,6 +216,7 @@ def new_claim(id: str, block: Block, rests_on: tuple[str, ...], occasion: Occasi
         rests_on=rests_on,
         marks=_marks(block.marks),
         assigned=occasion.round == "challenge",
+        guessed=block.guessed,
     )
 
 

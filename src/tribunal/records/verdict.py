@@ -2,15 +2,15 @@
 
 from typing import Literal, get_args
 
-from tribunal.records import bars
+from tribunal.records import approval
 from tribunal.records.answer import Stance
-from tribunal.records.bars import Bar
+from tribunal.records.approval import Bar
 from tribunal.records.claim import Claim
 from tribunal.records.ledger import Ledger
 from tribunal.records.status import positions_differ, same_positions
 from tribunal.records.value import Value
 
-RULES = 1
+RULES = 2
 """Raise it with any change to how a status or a mode is derived. Older runs keep what they journalled."""
 
 Mode = Stance
@@ -42,7 +42,7 @@ def derive(ledger: Ledger) -> Verdict:
 
 def decide(ledger: Ledger, question: int) -> Decision:
     rows = ledger.positions(question)
-    proven = [claim.id for claim in bars.blockers(ledger, question, None) if claim.status == "verified"]
+    proven = [claim.id for claim in approval.blockers(ledger, question, None) if claim.status == "verified"]
     if ledger.terms.kind == "approval" and proven:
         return Decision(question, "dont", "verified-blocker", claims=tuple(proven))
 
@@ -50,11 +50,11 @@ def decide(ledger: Ledger, question: int) -> Decision:
     if same_positions(ledger, question):
         stance, option = _common(rows)
         if stance == "ship":
-            in_the_way = bars.bars(ledger, question, option)
-        elif stance == "dont" and not any(bars.grounded(ledger, row, to_ship=False) for row in rows):
+            in_the_way = approval.unmet(ledger, question, option)
+        elif stance == "dont" and not any(approval.grounded(ledger, row, to_ship=False) for row in rows):
             in_the_way = (Bar("ungrounded", "no position is grounded in the files", _ids(rows)),)
         else:
-            in_the_way = bars.against_any_stance(ledger, question, option)
+            in_the_way = approval.against_any_stance(ledger, question, option)
         if not in_the_way:
             return Decision(question, stance, "same-position", option, _ids(rows))
 
@@ -66,7 +66,7 @@ def decide(ledger: Ledger, question: int) -> Decision:
     favoured = ledger.terms.tie_break
     backers = [row for row in rows if row.position and favoured and row.position.option == favoured]
     if ledger.terms.kind == "choice" and backers and len(backers) < len(rows) and _common(backers)[0] == "ship":
-        in_the_way = bars.bars(ledger, question, favoured)
+        in_the_way = approval.unmet(ledger, question, favoured)
         if not in_the_way:
             return Decision(question, "ship", "tie-break", favoured, _ids(backers))
     return Decision(question, "human-call", "undecided", None, _ids(rows), in_the_way)
@@ -92,7 +92,10 @@ def challenge_due(ledger: Ledger) -> bool:
 
 def round_1_due(ledger: Ledger) -> bool:
     disputed = any(claim.relevant and claim.status == "disputed" for claim in ledger.claims.values())
-    return "r1" not in ledger.steps and (disputed or _unsent_amendment(ledger))
+    # A seat that ships beside an objection of its own is asked to choose between them.
+    ships = {row.seat for row in ledger.positions() if row.position and row.position.stance == "ship"}
+    torn = any(remark.flagged and remark.stands and remark.seat in ships for remark in ledger.remarks.values())
+    return "r1" not in ledger.steps and (disputed or torn or _unsent_amendment(ledger))
 
 
 def round_2_due(ledger: Ledger) -> bool:
@@ -133,7 +136,7 @@ def _common(rows: list[Claim]) -> tuple[Stance, str | None]:
 
 def _barred(ledger: Ledger, question: int) -> bool:
     stance, option = _common(ledger.positions(question))
-    return same_positions(ledger, question) and stance == "ship" and bool(bars.bars(ledger, question, option))
+    return same_positions(ledger, question) and stance == "ship" and bool(approval.unmet(ledger, question, option))
 
 
 def _unsent_amendment(ledger: Ledger) -> bool:

@@ -7,14 +7,15 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from tribunal.records import labels, words
-from tribunal.records.answer import PILLARS, Answer, Block, Closing, Move, OutOfShape, Report, Script, Severity, Stance
+from tribunal.records import closed, labels, words
+from tribunal.records.answer import PILLARS, Answer, Block, Closing, Leftover, Move, OutOfShape, Report, Script
 from tribunal.records.brief import Brief
 
 T = TypeVar("T")
 Schema = dict[str, Any]
 Text = Annotated[str, Meta(pattern=r"\S")]
 Probability = Annotated[float, Meta(ge=0, le=100)]
+_UNSTABLE = "no stable position"
 
 
 class Strict(msgspec.Struct, forbid_unknown_fields=True):
@@ -33,7 +34,7 @@ class WireClaim(Strict):
     falsifier: Text
     cites: list[Cite] = []
     evidence: str = ""
-    defect: Severity | Literal["not a defect"] = "not a defect"
+    defect: str = "not a defect"
     check: Script | None = None
     depends_on: list[int] = []
     marks: dict[str, str] = {}
@@ -54,7 +55,7 @@ class WireChange(Strict):
 
 class WirePosition(Strict):
     recommendation: Text
-    stance: Stance | Literal["no stable position"] | None = None
+    stance: str | None = None
     option: str = ""
     rests_on: list[int | str] = []
     counter: str = ""
@@ -65,7 +66,7 @@ class WireAnswer(Strict):
     replies: dict[str, WireReply] = {}
     changes: list[WireChange] = []
     claims: list[WireClaim] = []
-    unreadable_files: list[str] = []
+    unreadable_files: list[str] | None = None
     needs: str | None = None
     violation: str = "none"
 
@@ -75,6 +76,8 @@ class WireReport(Strict):
     conflict: list[list[str]]
     fair: list[str] = []
     scores: dict[str, dict[str, Probability]] = {}
+    clear: list[str] = []
+    objections: list[str] = []
 
 
 def is_json(raw: str) -> bool:
@@ -85,20 +88,32 @@ def read_answer(raw: str) -> Answer:
     try:
         said = decode_reply(raw, WireAnswer)
     except OutOfShape as error:
-        return Answer(problems=(str(error),))
+        return Answer(problems=(str(error),), leftovers=(Leftover("unfinished", body(raw)),))
     moves = [Move(change.move, change.id, change.text) for change in said.changes]
     for name, reply in said.replies.items():
         moves.append(Move(reply.move, name, reply.why, words.confidence(str(reply.probability))))
         moves += [Move("test", name, reply.test)] if reply.test else []
+    unclear = [
+        (closed.SEVERITY_RULE.format(f"claim {number}"), f"SEVERITY: {claim.defect}")
+        for number, claim in enumerate(said.claims, 1)
+        if not closed.severity(claim.defect).is_exact
+    ] + [
+        (closed.STANCE_RULE, f"STANCE: {position.stance}")
+        for position in said.positions
+        if position.stance and position.stance != _UNSTABLE and not closed.stance(position.stance).is_exact
+    ]
+    unread = said.unreadable_files
     return Answer(
         blocks=tuple(_block(claim) for claim in said.claims),
         closings=tuple(_closing(number, position) for number, position in enumerate(said.positions, 1)),
         moves=tuple(moves),
-        unread=", ".join(item for item in said.unreadable_files if not words.is_nothing(item)),
+        unread=None if unread is None else "\n".join(item for item in unread if not closed.read_everything(item)),
         needs="" if words.is_nothing(said.needs or "") else said.needs or "",
         violation="" if words.is_nothing(said.violation) else said.violation,
         words=len(raw.split()),
         problems=() if said.positions else ("it has no position",),
+        unclear=tuple(rule for rule, _ in unclear),
+        leftovers=tuple(Leftover("closed field", line) for _, line in unclear),
     )
 
 
@@ -107,13 +122,13 @@ def read_report(raw: str) -> Report:
     same, conflict = (tuple(tuple(dict.fromkeys(ids)) for ids in groups) for groups in (said.same, said.conflict))
     ratings = {id: [words.confidence(str(by.get(pillar))) for pillar in PILLARS] for id, by in said.scores.items()}
     scores = {id: tuple(figure or 0.0 for figure in rating) for id, rating in ratings.items() if None not in rating}
-    return Report(same, conflict, tuple(said.fair), scores)
+    return Report(same, conflict, tuple(said.fair), scores, tuple(said.clear), tuple(said.objections))
 
 
 def answer_schema(brief: Brief, step: str, files: list[str], shown: Mapping[str, list[str]], checks: bool) -> Schema:
     """Ids, paths and options are spelled out, so that a constrained seat cannot name one that does not exist.
 
-    `shown` has the ids in its prompt: "theirs", to which it owes a reply, "mine" and "settled".
+    `shown` has the ids in its prompt: "theirs", to which it owes a reply, "mine", "settled" and "remarks".
     """
     first, theirs, mine = step == "r0", shown["theirs"], shown["mine"]
     text, number = {"type": "string"}, {"type": "number"}
@@ -145,12 +160,13 @@ def answer_schema(brief: Brief, step: str, files: list[str], shown: Mapping[str,
     reply = object_of(
         why=text, move=one_of(["fixed", "remains"] if first else ["attack", "concede"]), probability=number
     )
-    change = object_of(id=one_of(mine), move=one_of(["revise", "withdraw"]), text=text)
+    changeable = mine + shown["remarks"]
+    change = object_of(id=one_of(changeable), move=one_of(["revise", "withdraw"]), text=text)
     if step == "challenge":
         return object_of(claims=array_of(claim, 1, 2), unreadable_files=array_of(text, 0, 5))
     return object_of(
         replies=object_of(**dict.fromkeys(theirs, reply)) if theirs else None,
-        changes=array_of(change, 0, len(mine)) if mine else None,
+        changes=array_of(change, 0, len(changeable)) if changeable else None,
         claims=array_of(claim, 0 if theirs else 1, brief.max_claims)
         if first
         else array_of(claim, 0, min(2, brief.max_claims // 2)),
@@ -178,14 +194,17 @@ def quick_schema(brief: Brief, files: list[str], again: list[str], steps: bool) 
     )
 
 
-def report_schema(ids: list[str], with_checks: list[str], to_rate: list[str]) -> Schema:
+def report_schema(ids: list[str], with_checks: list[str], to_rate: list[str], remarks: list[str]) -> Schema:
     pairs = array_of(array_of(one_of(ids), 2, 2), 0, 2 * len(ids))
+    some_remarks = array_of(one_of(remarks), 0, len(remarks)) if remarks else None
     rating = object_of(**{pillar: {"type": "number"} for pillar in PILLARS})
     return object_of(
         same=pairs,
         conflict=pairs,
         fair=array_of(one_of(with_checks), 0, len(with_checks)) if with_checks else None,
         scores=object_of(**dict.fromkeys(to_rate, rating)) if to_rate else None,
+        objections=some_remarks,
+        clear=some_remarks,
     )
 
 
@@ -239,28 +258,31 @@ def each_key_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def _block(claim: WireClaim) -> Block:
     pointers = [f'{cite.path}:{cite.line} "{cite.quote}"' for cite in claim.cites]
+    severity = closed.severity(claim.defect)
     return Block(
         text=claim.claim,
         evidence="\n".join(filter(None, [*pointers, claim.evidence])) or "ASSUMPTION",
         confidence=round(claim.confidence / 100 if claim.confidence > 1 else claim.confidence, 6),
         confidence_raw=f"{claim.confidence:g}",
         falsifier=claim.falsifier,
-        severity=None if claim.defect == "not a defect" else claim.defect,
+        severity=severity.value,
         check=claim.check,
         depends_on=tuple(map(str, claim.depends_on)),
         marks=", ".join(f"{label}={mark}" for label, mark in claim.marks.items()),
+        guessed=not severity.is_exact,
     )
 
 
 def _closing(number: int, position: WirePosition) -> Closing:
-    stance = None if position.stance == "no stable position" else position.stance
-    rests_on = tuple(map(str, position.rests_on)) or None
+    stable = position.stance != _UNSTABLE
+    stance = closed.stance(position.stance) if position.stance and stable else None
     return Closing(
-        number,
-        position.recommendation,
-        stance,
-        position.option,
-        position.stance != "no stable position",
-        rests_on,
-        position.counter,
+        question=number,
+        text=position.recommendation,
+        stance=stance.value if stance else None,
+        option=position.option,
+        stable=stable,
+        rests_on=tuple(map(str, position.rests_on)) or None,
+        counter=position.counter,
+        guessed=stance == ("human-call", False),
     )

@@ -1,7 +1,9 @@
 """Read the short values of an answer. Each gives None for words that it cannot be sure of."""
 
 import re
+from typing import Literal
 
+from tribunal.records import closed, tone
 from tribunal.records.answer import Script, Severity, Stance
 
 _READ = 400
@@ -16,24 +18,10 @@ _CONFIDENCE = {
     "low": 0.3,
 }
 _NUMBER = r"((?>(?:\d{0,3}[.,]\d+|\d+)(?:e-\d+)?))(?: ?(%)| ?(?:/|out of) ?(\d+))?"
-_SEVERITY: dict[str, Severity] = {
-    "blocker|blocking|critical": "blocker",
-    "major|high|serious": "major",
-    "minor|medium|moderate|low|nit|info|informational|non blocking|non blocker|not a blocker": "minor",
+_LANGUAGES: dict[str, Literal["python", "sh"]] = {
+    **dict.fromkeys(("python", "python3", "py"), "python"),
+    **dict.fromkeys(("sh", "bash", "shell", "zsh"), "sh"),
 }
-_STANCE: dict[str, Stance] = {
-    "don'?t|do not|no ship|reject": "dont",
-    "decide after (?:a )?check": "decide-after-check",
-    "human call": "human-call",
-    "ship": "ship",
-}
-_REASSURANCE = re.compile(
-    r"\b(?:with )?(?:no|not|non|nothing|without) (?:\w+ )?(?:block|defect|issue|change|fix|condition)\w*"
-)
-_CONDITION = re.compile(
-    r"\b(?:if|after|once|unless|when|until|before|first|provided|pending|but|with|subject|modulo|not|no|don'?t|or"
-    r"|(?:condition|assum|block|fix|contingent)\w*|human call)\b"
-)
 
 
 def plain(text: str) -> str:
@@ -66,18 +54,23 @@ def confidence(text: str) -> float | None:
 
 
 def severity(text: str) -> Severity | None:
+    """The one that the text opens with, as in a cell that a person typed."""
     said = plain(text)
-    return next((value for words, value in _SEVERITY.items() if re.match(rf"(?:{words})\b(?! \|)", said)), None)
+    return next((value for words, value in closed.SEVERITIES.items() if re.match(rf"(?:{words})\b(?! \|)", said)), None)
 
 
 def stance(text: str) -> Stance | None:
-    # A sentence that was wrapped goes on in lower case, and its condition may be there.
-    first = re.split(r"(?<!,)\n(?![ \t]*[a-z(])", text, maxsplit=1)[0]
-    said = plain(first)
-    found = next((value for words, value in _STANCE.items() if re.match(rf"(?:{words})\b(?! \|)", said)), None)
-    # "ship, once the race is fixed" is not an approval of what was reviewed.
-    conditional = len(first) > _READ or _CONDITION.search(_REASSURANCE.sub("", said))
-    return None if found == "ship" and conditional else found
+    reading = closed.stance(split_value(text)[0])
+    return reading.value if reading.is_exact else None
+
+
+def split_value(text: str) -> tuple[str, str]:
+    """A short field's value, and what follows it. A wrapped sentence goes on in lower case, maybe with a condition."""
+    value, *rest = re.split(r"(?<!,)\n(?![ \t]*[a-z(])", text, maxsplit=1)
+    first, _, wrapped = value.partition("\n")
+    if tone.is_small_talk(wrapped):
+        value, rest = first, [wrapped, *rest]
+    return value, "\n".join(rest).strip()
 
 
 def references(text: str) -> tuple[str, ...]:
@@ -85,20 +78,21 @@ def references(text: str) -> tuple[str, ...]:
     named: list[str] = []
     outside_brackets = without_remarks(text[:2000].split("\n")[0])
     for letter, first, last in re.findall(
-        r"\b([MPNCDV]?)(\d{1,4})(?: ?[-–] ?[MPNCDV]?(\d{1,2}))?\b", outside_brackets.upper()
+        r"\b([MPNCDVX]?)(\d{1,4})(?: ?[-–] ?[MPNCDVX]?(\d{1,2}))?\b", outside_brackets.upper()
     ):
         named += [f"{letter.strip('C')}{n}" for n in range(int(first), max(int(first), int(last or 0)) + 1)]
     return tuple(dict.fromkeys(named))
 
 
-def script(text: str) -> Script | None:
+def script(text: str) -> tuple[Script | None, str, str]:
+    """The fenced script, and the words before and after it."""
     found = re.search(r"^([ \t]*+)(`{3,}+|~{3,}+)[ \t]*+(\w*+)[^\n]*\n(.*)", text, re.M | re.S)
     if not found:
-        return None
-    body = re.split(rf"^[ \t]*{found[2]}+[ \t]*$", found[4], maxsplit=1, flags=re.M)[0]
+        before, _, after = text.partition("\n\n")
+        return None, before, after
+    body, *rest = re.split(rf"^[ \t]*{found[2]}+[ \t]*$", found[4], maxsplit=1, flags=re.M)
     indent = min((len(line) - len(line.lstrip()) for line in body.split("\n") if line.strip()), default=0)
     code = "\n".join(line[indent:] for line in body.split("\n")).strip("\n")
     language = found[3].lower() or ("python" if re.search(r"^(?:import|from) |\bprint\(", code, re.M) else "sh")
-    if code and language in ("python", "python3", "py"):
-        return Script("python", code)
-    return Script("sh", code) if code and language in ("sh", "bash", "shell", "zsh") else None
+    known = _LANGUAGES.get(language)
+    return Script(known, code) if code and known else None, text[: found.start()], "".join(rest)

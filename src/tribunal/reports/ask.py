@@ -13,9 +13,11 @@ from tribunal.records import ladder
 from tribunal.records.citation import Pointer
 from tribunal.records.claim import Claim
 from tribunal.records.divergence import Trigger
-from tribunal.records.result import AskResult, EvidenceRow, TriggerRow, ViewRow, claim_row
+from tribunal.records.remark import Remark
+from tribunal.records.result import AskResult, EvidenceRow, TriggerRow, ViewRow, claim_row, remark_rows
 from tribunal.records.turns import Action, Outcome
 from tribunal.reports import block as blocks
+from tribunal.reports import coverage
 from tribunal.reports.block import CHOICES, Block, Tables
 from tribunal.reports.encoding import to_json
 from tribunal.reports.view import REPORT, View
@@ -101,6 +103,8 @@ class AskView(View):
             ],
             unsupported=[claim.id for claim in ledger.assertions() if "unsupported" in self.tags(outcome, claim)],
             uncertain=[claim.id for claim in ledger.assertions() if "uncertain" in self.tags(outcome, claim)],
+            remarks=remark_rows(ledger.remarks.values(), names),
+            coverage=coverage.of(self.snapshot, ledger, names),
             model_knowledge=not ledger.terms.has_artifacts,
             history=[each.final.resonance for each in self.outcomes],
             accepted=names[seat] if (seat := self.accepted(outcome)) else None,
@@ -124,6 +128,7 @@ class AskView(View):
             ),
             *(f"{who[id]} could not read: {what}" for id, what in ledger.unread.items()),
             *([] if ledger.scores else ["No seat rated the answers on the five pillars, so T5 could not fire."]),
+            *coverage.notes(self.snapshot),
             *ledger.notes,
             *self.run.notes,
         ]
@@ -133,6 +138,9 @@ class AskView(View):
 
     def claims_of(self, outcome: Outcome, seat: str) -> list[Claim]:
         return [claim for claim in outcome.ledger.assertions() if claim.seat == seat]
+
+    def remarks_of(self, outcome: Outcome, seat: str) -> list[Remark]:
+        return [remark for remark in outcome.ledger.remarks.values() if remark.seat == seat]
 
     def evidence_ids(self, outcome: Outcome, claim: Claim) -> list[str]:
         return blocks.evidence_ids(outcome.ledger, claim)
@@ -165,6 +173,7 @@ class AskView(View):
             view=self,
             outcome=outcome,
             gaps=gaps,
+            shortfall=ladder.short_of_agreement(outcome.ledger),
             has_majority=ladder.majority(outcome.ledger, outcome.final, outcome.order)[1],
         )
 

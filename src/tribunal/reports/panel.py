@@ -12,9 +12,9 @@ from tribunal.records.brief import Brief
 from tribunal.records.citation import Pointer
 from tribunal.records.claim import Claim
 from tribunal.records.ledger import Defect, Ledger
-from tribunal.records.result import CheckRow, EarlierRow, QuestionRow, Result, claim_row
+from tribunal.records.result import CheckRow, Coverage, EarlierRow, QuestionRow, Result, claim_row, remark_rows
 from tribunal.records.verdict import Decision, Verdict
-from tribunal.reports import paths
+from tribunal.reports import coverage, paths
 from tribunal.reports.block import CHOICES, Block, Tables
 from tribunal.reports.encoding import to_json
 from tribunal.reports.view import REPORT, View
@@ -59,6 +59,8 @@ class PanelView(View):
             earlier=[EarlierRow(d.id, d.text, fate, [claim.id for claim in said]) for d, fate, said in self.earlier],
             new=[group[0].id for group in self.defects if self.is_new(group[0])],
             change=change.described if (change := run.start.snapshot.change) else None,
+            coverage=coverage.of(self.snapshot, self.ledger, run.names),
+            remarks=remark_rows(self.ledger.remarks.values(), run.names),
         )
 
     def said(self) -> Iterator[tuple[str, str, str]]:
@@ -76,6 +78,14 @@ class PanelView(View):
     @property
     def brief(self) -> Brief:
         return self.plan.brief
+
+    @cached_property
+    def coverage(self) -> Coverage | None:
+        return coverage.of(self.snapshot, self.ledger, self.who)
+
+    @property
+    def covered(self) -> str:
+        return coverage.sentence(self.coverage) if self.coverage else ""
 
     @cached_property
     def block(self) -> Block | None:
@@ -101,6 +111,7 @@ class PanelView(View):
             ),
             *(f"Seat {id}, {who[id]}, is unmatched: it gave no usable answer in the match." for id in ledger.unmatched),
             *(f"Seat {id}, {who[id]}, could not read: {what}" for id, what in ledger.unread.items()),
+            *self.brief.warnings,
             *ledger.notes,
             *(f"The check of {run.claim} settled nothing: {run.why}." for run in ledger.checks if run.why),
             *(["Each seat was assigned its side, so nothing here is independent agreement."] * ledger.terms.sides),
@@ -110,8 +121,7 @@ class PanelView(View):
 
     def _what_was_read(self) -> Iterator[str]:
         snapshot = self.run.start.snapshot
-        if snapshot.change and snapshot.change.left_out:
-            yield f"Not in the diff, and not reviewed: {', '.join(snapshot.change.left_out)}."
+        yield from coverage.notes(snapshot)
         if not snapshot.artifacts and self.brief.kind == "approval":
             yield "The brief names no artifacts, so the seats judged its text and nothing else."
         for id in self.ledger.seats:

@@ -50,13 +50,14 @@ def nearest() -> Path | None:
 
 def runs(archive: Path) -> list[Path]:
     """Oldest first, by when they started: after a clone, the times of files say nothing."""
+    found = (folder for folder in archive.iterdir() if is_run(folder))
+    return sorted(found, key=lambda folder: (started(folder), (folder / journal.FILE).stat().st_mtime_ns))
 
-    def started(folder: Path) -> tuple[bytes, int]:
-        with (folder / journal.FILE).open("rb") as file:
-            at = re.search(rb'"at":"([^"]*)"', file.read(200))
-        return at[1] if at else b"", (folder / journal.FILE).stat().st_mtime_ns
 
-    return sorted((folder for folder in archive.iterdir() if is_run(folder)), key=started)
+def started(folder: Path) -> str:
+    with (folder / journal.FILE).open("rb") as file:
+        at = re.search(rb'"at":"([^"]*)"', file.read(200))
+    return at[1].decode(errors="replace") if at else ""
 
 
 def find(named: Path | None, by_hand: bool = False) -> Path:

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -48,6 +49,8 @@ class Ask(Generic[T]):
     """Raises OutOfShape."""
     flaws: Callable[[T], str] = lambda _: ""
     """What earns a usable answer its second try."""
+    salvage: Callable[[str, Cause], None] = lambda *_: None
+    """Is given what a failed call printed, which may hold an objection."""
     optional: bool = False
     """Two answers out of shape do not stop the run."""
     told_as: str | None = None
@@ -70,7 +73,7 @@ def cards(seats: list[Seat]) -> list[Card]:
 
 
 def _prompt(seat: Seat, ask: Ask[Any], complaint: str, unread: str) -> str:
-    """A seat remembers nothing. Unless it is shown the answer that could not be read, a finding in it is lost."""
+    """A seat remembers nothing. Unless it is shown its first answer, a finding in that is lost."""
     prompt = ask.prompt(seat)
     if not (complaint or unread):
         return seat.dress(prompt)
@@ -79,6 +82,13 @@ def _prompt(seat: Seat, ask: Ask[Any], complaint: str, unread: str) -> str:
     )
     reminded = seat.dress(again(unread=unread))
     return reminded if seat.fits(reminded) else seat.dress(again(unread=""))
+
+
+def _recorded(path: Path, digest: str, what: str) -> str:
+    raw = path.read_bytes() if path.is_file() else None
+    if raw is None or disk.digest(raw) != digest:
+        raise BadInput(f"{path} is not the {what} that the journal recorded. Restore it, or start a new run.")
+    return raw.decode(errors="replace")
 
 
 class Clerk:
@@ -150,16 +160,19 @@ class Clerk:
                 fresh = not past
                 call = past.pop(0) if past else await self._call(id, ask, complaint, unread)
                 cause, complaint = call.cause, call.detail
-                if not cause:
+                answer = self._answer(call)
+                if cause:
+                    ask.salvage(answer, cause)
+                else:
                     try:
-                        usable.append(ask.read(self._answer(call)))
+                        usable.append(ask.read(answer))
                         complaint = ask.flaws(usable[-1])
                     except OutOfShape as fault:
                         cause, complaint = "out of shape", str(fault)
                 if fresh:
                     trouble = cause or (complaint and "falls short")
                     self.progress.finished(self.run.names[id], ask.step, call.seconds, trouble or None)
-                unread = (self._answer(call).strip() if cause in ("out of shape", "cut off") else "") or unread
+                unread = (answer.strip() if cause in (None, "out of shape", "cut off") else "") or unread
                 causes += [cause] if cause else []
                 if not (cause in failures.WORTH_A_SECOND_TRY if cause else complaint):
                     break
@@ -188,7 +201,8 @@ class Clerk:
                 began = time.monotonic()
                 prompt, reply = await self._send(seat, ask, partial(_prompt, seat, ask, complaint, unread), stem, copy)
                 if len(reply.text) > limits.TEXT_BYTES:
-                    reply = replace(reply, text=b"", cause="too long", detail="its answer is over the limit of 2 MiB")
+                    start, detail = reply.text[: limits.TEXT_BYTES], "its answer is over the limit of 2 MiB"
+                    reply = replace(reply, text=start, cause="too long", detail=detail)
                 call = Call(
                     step=ask.step,
                     seat=id,
@@ -251,14 +265,12 @@ class Clerk:
             idle.append(copy)
 
     def _answer(self, call: Call) -> str:
-        path = self.run.answer_path(call)
-        raw = path.read_bytes() if path.is_file() else None
-        if raw is None or disk.digest(raw) != call.answer_digest:
-            raise BadInput(f"{path} is not the answer that the journal recorded. Restore it, or start a new run.")
-        answer = raw.decode(errors="replace")
+        answer = _recorded(self.run.answer_path(call), call.answer_digest, "answer")
         prompt = self.run.prompt_path(call.stem)
         # Some programs print the prompt before the answer, and it holds an example of one.
-        return answer.replace(prompt.read_bytes().decode(errors="replace").strip(), "") if prompt.is_file() else answer
+        return (
+            answer.replace(_recorded(prompt, call.prompt_digest, "prompt").strip(), "") if prompt.exists() else answer
+        )
 
     def _evidence(self, call: Call, complaint: str) -> str:
         """A short dead answer is often a message from the vendor, which the user needs to see."""

@@ -100,7 +100,7 @@ def read_completion(body: bytes, request: Request) -> Reply:
         completion = msgspec.json.decode(text, type=_Completion)
         choice = completion.choices[0]
     except (msgspec.DecodeError, IndexError):
-        return Reply(cause=failures.diagnose(text[:1000]), detail=f"it sent no chat completion: {text[:200]}")
+        return Reply(body, failures.diagnose(text[:1000]), f"it sent no chat completion: {text[:200]}")
     usage = completion.usage or _Usage()
     cause: failures.Cause | None = None
     detail = ""

@@ -91,6 +91,11 @@ def interpret(output: Output, done: Exit, usage: bytes = b"") -> Reply:
         cause, error = "cut off", "it did not report a finished answer"
     elif output.markers and (lost := frame.lost(answer.decode(errors="replace"), bool(get(output.continued)))):
         cause, error = "cut off", lost
+    if output.answer and not answer and get(output.answer, str) is None and (cause == "cut off" or not events):
+        # Whatever it printed may be the review, though not where the adapter looks for one.
+        answer = done.stdout
+        if answer.strip() and not cause:
+            cause, error = "out of shape", "its output has no answer where the adapter looks for one"
     cost = get(output.cost_usd, int | float)
     return Reply(
         text=answer,

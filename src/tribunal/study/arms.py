@@ -109,7 +109,7 @@ def _own_stance(ledger: Ledger) -> Stance | None:
     """One model is taken at its word, as its user would take it, unless it says that it did not read the files."""
     (row,) = ledger.positions()
     stance = row.position.stance if row.position and row.position.stable else None
-    return None if stance == "ship" and ledger.unread_artifacts else stance
+    return None if stance == "ship" and (ledger.unread_artifacts or "vague" in ledger.readings.values()) else stance
 
 
 def _confidence(ledger: Ledger) -> float:

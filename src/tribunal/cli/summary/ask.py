@@ -22,5 +22,7 @@ def views(view: AskView, outcome: Outcome) -> None:
             cited = (f"{id} {view.evidence(outcome)[id].place}" for id in view.evidence_ids(outcome, claim))
             item(claim.id, claim.text)
             aside(", ".join([f"{claim.confidence:g}", *cited, *view.tags(outcome, claim)]))
+        for remark in view.remarks_of(outcome, row.seat):
+            item("also", remark.text)
     click.echo()
     item("", view.standing(outcome), indent=0)

@@ -31,6 +31,8 @@ def show(view: PanelView) -> None:
 
     if change := view.run.start.snapshot.change:
         click.secho(f"\nFrom {change.described}.", dim=True)
+    if view.covered:
+        click.secho(("" if change else "\n") + text.line(view.covered), dim=True)
     if view.earlier:
         heading("Earlier defects")
     for defect, fate, _ in view.earlier:
@@ -44,6 +46,9 @@ def show(view: PanelView) -> None:
     if view.verdict.mode in ("decide-after-check", "human-call") and view.tests:
         heading("Cheapest test")
         item(view.tests[0].id, f"{view.test_label(view.tests[0])} {view.tests[0].test}")
+    if unresolved := [remark.id for remark in view.ledger.remarks.values() if remark.stands]:
+        heading("If you find that a remark is no objection")
+        click.echo(text.line(f"tribunal settle {view.run.shown} --refuted {unresolved[0]} --how TEXT"))
     if view.block:
         disagreement(view.block, most=0)
     dropped = [f"{text.count(len(lost), 'claim')} dropped"] if (lost := view.having("dropped")) else []

@@ -9,11 +9,14 @@ from msgspec.structs import replace
 from tribunal import disk
 from tribunal.evidence.citations import Citations
 from tribunal.evidence.quotes import Text
-from tribunal.records.audit import wording
+from tribunal.records import tone
+from tribunal.records.audit import readers, wording
 from tribunal.records.audit.entries import Audit, Claim, Finding, SetAside
 from tribunal.records.audit.plan import Origin, Plan
+from tribunal.records.remark import SHOWN
 
 _WORDS_OF_A_TRACE = 3
+_LAW_OF_DOUBT = 7
 _AFTER_A_QUOTE = re.compile(r'["”][^\w"”]*\w[^"”]*$')
 
 
@@ -21,6 +24,8 @@ class Examiner:
     def __init__(self, plan: Plan, answer: str, cite: Citations) -> None:
         self.plan, self.cite = plan, cite
         self._answer, self._query = Text(answer.casefold()), Text(plan.query.casefold())
+        self._sentences = wording.sentences(answer) or [answer]
+        self._words = {word for word in wording.words(answer).split() if len(word) > 3 or word.isdigit()}
 
     def __call__(self, said: Audit, offered: Iterable[Finding]) -> Audit:
         weighed = list(dict.fromkeys(map(self._weigh, offered)))
@@ -37,7 +42,30 @@ class Examiner:
         """Words after a quotation, or in place of one, may be a finding in prose: "none, the policy says 30"."""
         if _AFTER_A_QUOTE.search(claim.span) and not _has(self._answer, claim.span):
             return True
+        if tone.doubts(claim.span) and not _has(self._answer, claim.span):
+            return True
         return bool(claim.source and (_AFTER_A_QUOTE.search(claim.source) or not self.cite(claim.source).pointers))
+
+    def doubts_in(self, raw: str, whole: list[Finding]) -> list[str]:
+        """What a reply that cannot be used holds against the answer, apart from findings that stand as they are."""
+        if whole:
+            # A span that is nearly the answer's words was misquoted, and not invented.
+            void = (each.finding for each in map(self._weigh, whole) if isinstance(each, SetAside))
+            return [f"{each.span}: {each.why}"[:SHOWN] for each in void if self._echoes(each.span)]
+        words = readers.loose_words(raw)
+        is_about_it = tone.doubts(words) or self._echoes(words) or len(words.split()) > 25
+        return [words[:SHOWN]] if is_about_it and not tone.is_small_talk(words) else []
+
+    def as_finding(self, doubt: str) -> Finding:
+        """A doubt that was neither made a finding nor withdrawn counts against the sentence that it is closest to."""
+        said = set(wording.words(doubt).split())
+        span = max(self._sentences, key=lambda sentence: len(said & set(wording.words(sentence).split())))
+        return Finding(
+            "UNVERIFIED", _LAW_OF_DOUBT, span, f"The Auditor wrote, and did not withdraw: {doubt}", by="carried"
+        )
+
+    def _echoes(self, words: str) -> bool:
+        return not self._words.isdisjoint(wording.words(words).split())
 
     def _weigh(self, finding: Finding) -> Finding | SetAside:
         law = self.plan.canon.law(finding.law)

@@ -26,6 +26,7 @@ class Prompts:
         findings: Sequence[Finding] = (),
         frozen: bool = False,
         passed: bool = False,
+        doubts: Sequence[str] = (),
     ) -> str:
         return templating.render(
             f"core/templates/audit/{step}.md",
@@ -36,6 +37,7 @@ class Prompts:
             findings=findings,
             frozen=frozen,
             passed=passed,
+            doubts=doubts,
         )
 
     def _source(self, path: str, seat: Seat) -> dict[str, Any]:

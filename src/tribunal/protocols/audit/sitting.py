@@ -1,5 +1,6 @@
 """The three roles. Each step asks its seat and enters the result, unless the journal has it already."""
 
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -13,7 +14,9 @@ from tribunal.records.answer import OutOfShape
 from tribunal.records.audit import cycles, readers, schemas, verdict
 from tribunal.records.audit.entries import Audit, Draft, Finding, Reconstruction
 from tribunal.records.citation import Citation
+from tribunal.reports import coverage
 from tribunal.runs.clerk import Ask, Clerk
+from tribunal.seats.failures import Cause
 
 T = TypeVar("T")
 _DOUBTS = 3
@@ -27,6 +30,8 @@ class Sitting:
         families = {card.id: card.family for card in self.run.start.seats}
         if families[self.plan.roles.solver] == families[self.plan.roles.auditor]:
             self.run.note("The Solver and the Auditor are of one family, and may share their blind spots.")
+        for note in coverage.notes(self.run.start.snapshot):
+            self.run.note(note)
 
     async def solve(self) -> None:
         done = self.docket.cycles
@@ -56,28 +61,37 @@ class Sitting:
         earlier, examiner = cycles.every_finding(done), examine.Examiner(self.plan, text, self.cite)
         # From every try, or asking again would be a way to lose a finding.
         offered: list[Finding] = []
+        doubts: list[str] = []
 
         def read(raw: str) -> Audit:
-            said = readers.audit(raw, offered)
-            audit = examiner(said, said.findings)
-            if audit.set_aside and not audit.findings:
-                raise OutOfShape(_misquoted(audit))
-            if not audit.findings and any(map(examiner.says_more, audit.claims)):
-                raise OutOfShape(
-                    "a CLAIM is not just words of the answer, or a SOURCE is neither a quoted line nor the word none. "
-                    "Put objections in findings"
-                )
-            return audit
+            before = len(offered)
+            try:
+                said = readers.audit(raw, offered)
+                return _usable(examiner(said, said.findings), examiner)
+            except OutOfShape:
+                doubts.extend(words for words in examiner.doubts_in(raw, offered[before:]) if words not in doubts)
+                raise
+
+        def salvage(raw: str, cause: Cause) -> None:
+            if cause == "cut off" or "SPAN" in raw.upper():
+                with suppress(OutOfShape):
+                    read(raw)
 
         ask = Ask(
             f"audit-{len(done) + 1}",
-            prompt=lambda seat: self.prompts.render("audit", seat, draft=text, findings=earlier),
-            schema=lambda seat: schemas.audit(self.plan, text, earlier, self.files, small=seat.kind == "local"),
+            prompt=lambda seat: self.prompts.render("audit", seat, draft=text, findings=earlier, doubts=doubts),
+            schema=lambda seat: schemas.audit(self.plan, text, earlier, self.files, seat.kind == "local", bool(doubts)),
             read=read,
+            salvage=salvage,
             flaws=_misquoted,
             told_as="audit",
         )
-        audit = examiner(await self._ask(self.plan.roles.auditor, ask), offered)
+        audit = replace(examiner(await self._ask(self.plan.roles.auditor, ask), offered), doubts=tuple(doubts))
+        if audit.leaves_doubt and not audit.findings:
+            audit = replace(audit, findings=(examiner.as_finding(doubts[0]),))
+        for words in doubts:
+            withdrawn = f" It then withdrew that: {audit.withdrawal}" if audit.withdrawal else ""
+            self.run.note(f'In a reply that could not be used, the Auditor wrote: "{words}"{withdrawn}')
         replaced = examine.was_replaced(self.plan.origin, self.run.root)
         seconds = round(sum(call.seconds for call in self.run.calls), 2)
         self.run.enter("audit", replace(audit, origin_replaced=replaced, seconds=seconds))
@@ -110,6 +124,17 @@ class Sitting:
         """Only those of a line. In free text, a bare file name is a mention."""
         pointers = self.cite(text).pointers if self.files else ()
         return Citation(tuple(pointer for pointer in pointers if pointer.cited and not pointer.absent))
+
+
+def _usable(audit: Audit, examiner: examine.Examiner) -> Audit:
+    if audit.set_aside and not audit.findings:
+        raise OutOfShape(_misquoted(audit))
+    if not audit.findings and any(map(examiner.says_more, audit.claims)):
+        raise OutOfShape(
+            "a CLAIM is not just words of the answer, or a SOURCE is neither a quoted line nor the word none. "
+            "Put objections in findings"
+        )
+    return audit
 
 
 def _too_few_doubts(draft: Draft) -> str:

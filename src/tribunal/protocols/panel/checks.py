@@ -5,6 +5,16 @@ import time
 from tribunal.hearing.sitting import Sitting
 from tribunal.records import verdict as rules
 
+ASKED = "checks asked for"
+
+
+def note_consent(sitting: Sitting) -> None:
+    """The journal records that checks were asked for. It never gives the consent, since a run may be anyone's."""
+    if sitting.clerk.sandbox:
+        sitting.run.step(ASKED, bool, lambda: True)
+    elif sitting.run.recall(ASKED, bool):
+        sitting.run.note("This run began with the seats' checks switched on, and went on without them.")
+
 
 async def run_fair_checks(sitting: Sitting) -> None:
     run, sandbox, progress = sitting.run, sitting.clerk.sandbox, sitting.clerk.progress

@@ -2,7 +2,7 @@
 
 from tribunal.errors import BadInput
 from tribunal.hearing.sitting import Sitting
-from tribunal.protocols.panel.checks import challenge, run_fair_checks
+from tribunal.protocols.panel.checks import challenge, note_consent, run_fair_checks
 from tribunal.protocols.panel.conclude import conclude, faults, view
 from tribunal.protocols.panel.docket import Docket
 from tribunal.protocols.panel.pause import pause
@@ -24,6 +24,7 @@ async def proceed(clerk: Clerk) -> None:
 
 
 async def deliberate(docket: Docket, sitting: Sitting) -> None:
+    note_consent(sitting)
     await sitting.round("r0")
     await sitting.match()
     if docket.plan.pause:

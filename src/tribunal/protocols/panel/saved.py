@@ -55,7 +55,7 @@ def read_saved(paths: Sequence[Path], frozen: Frozen | None) -> tuple[Claims, Le
         answer = wire.read_answer(raw) if wire.is_json(raw) else answer_reader.read_answer(raw)
         occasion = Occasion(id, "r0", Ledger(Terms("open")), cite, lambda _: (), brief)
         problems = faults(answer, occasion, live=False)
-        answers.append(SavedAnswer(id, str(path), not problems, problems, answer.unread))
+        answers.append(SavedAnswer(id, str(path), not problems, problems, answer.unread or ""))
         # The whole blocks of a dead answer are shown, for the person to judge. Its recommendation is not.
         statements.append(statement(replace(answer, closings=()) if problems else answer, occasion))
 

@@ -31,10 +31,10 @@ def approve(docket: Docket, id: str, sandbox: Sandbox) -> CheckRun:
 
 
 def find(docket: Docket, id: str, holds: bool, how: str) -> None:
-    claim = _assertion(docket, id)
+    about = docket.ledger.remarks.get(id.upper()) or _assertion(docket, id)
     if not how.strip():
         raise BadInput("a finding needs to say how you know. Give --how.")
-    _enter(docket, "finding", Finding(claim.id, holds, how.strip()))
+    _enter(docket, "finding", Finding(about.id, holds, how.strip()))
 
 
 def _assertion(docket: Docket, id: str) -> Claim:

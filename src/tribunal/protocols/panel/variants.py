@@ -3,29 +3,25 @@
 import re
 from collections.abc import Sequence
 from itertools import cycle
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from tribunal.errors import BadInput
 from tribunal.hearing.plan import Plan
-from tribunal.protocols.panel import conclude
 from tribunal.records.brief import Brief
 from tribunal.records.ledger import Defect
-from tribunal.runs import archive
 from tribunal.runs.events import Card
-from tribunal.runs.run import Run
 
 _FOR_ALL = re.compile(r"(?i)\W*(?:shared|all|all seats|both|everyone)\W*")
 _NO_LENS = re.compile(r"(?i)\W*(?:none|no lens|unassigned|generalist|free|n/a)?\W*")
 
 
 def arrange(
-    plan: Plan, seats: Sequence[Card], *, challenge: bool, sides: bool, since: Path | None, pause: bool
+    plan: Plan, seats: Sequence[Card], *, challenge: bool, sides: bool, earlier: tuple[Defect, ...], pause: bool
 ) -> Plan:
     if challenge and sides:
         raise BadInput("--challenge follows an agreement at Round 0, and with --sides there is none. Give one.")
-    terms = replace(plan.terms, sides=sides, earlier=_earlier(since) if since else ())
+    terms = replace(plan.terms, sides=sides, earlier=earlier)
     assigned = _sides(plan.brief, seats) if sides else {}
     return replace(
         plan, terms=terms, challenge=challenge, sides=assigned, lenses=_lenses(plan.brief, seats), pause=pause
@@ -40,21 +36,6 @@ def _sides(brief: Brief, seats: Sequence[Card]) -> dict[str, str]:
             f"--sides needs a seat for each of the {len(brief.options)} options, and there are {len(seats)}."
         )
     return {card.id: option.label for card, option in zip(seats, cycle(brief.options))}
-
-
-def _earlier(since: Path) -> tuple[Defect, ...]:
-    run = Run.read(archive.find(since))
-    if run.start.protocol != "panel" or not run.journal.concluded:
-        raise BadInput(f"--since needs a panel that reached its verdict, and {run.shown} is not one.")
-    view = conclude.view(run)
-    worst = [group[0] for group in view.defects if not group[0].about]
-    worst += [claim for claim in view.having("dropped") if claim.severity == "blocker" and not claim.about]
-    found = [Defect("", claim.text, claim.severity, claim.evidence, claim.falsifier) for claim in worst]
-    found += [defect for defect, fate, _ in view.earlier if fate != "fixed"]
-    if not found:
-        raise BadInput(f"{run.shown} has no standing defect to look at again. Run a panel without --since.")
-    # In an order that says nothing of who found what.
-    return tuple(replace(defect, id=f"D{n}") for n, defect in enumerate(sorted(found, key=lambda each: each.text), 1))
 
 
 def _lenses(brief: Brief, seats: Sequence[Card]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tribunal.records import closed
 from tribunal.records.audit.plan import Tag
 from tribunal.records.citation import Citation
 from tribunal.records.value import Value
@@ -54,6 +55,14 @@ class Audit(Value, frozen=True):
     origin_replaced: bool = False
     seconds: float = 0
     """What the run's calls had taken when this audit ended. The time limit reads this, and never a clock."""
+    doubts: tuple[str, ...] = ()
+    """What the Auditor wrote in tries that could not be used, and that may be a finding."""
+    withdrawal: str = ""
+    """Why those do not stand."""
+
+    @property
+    def leaves_doubt(self) -> bool:
+        return bool(self.doubts) and not closed.is_a_reason(self.withdrawal)
 
 
 class LogEntry(Value, frozen=True):

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from tribunal.records import wire
+from tribunal.records import labels, wire
 from tribunal.records.answer import OutOfShape
 from tribunal.records.audit import form
 from tribunal.records.audit.entries import Audit, Claim, Draft, Finding, LogEntry, Reconstruction
@@ -16,6 +16,12 @@ _OF_A_FINDING = {"TAG", "LAW", "SPAN", "WHY", "CLASS", "REPEATS"}
 _HARMLESS = re.compile(
     r"(?i)[\W_]*+(?:markdown|text|audit(?: report)?|claims|verdict\W+pass"
     r"|(?:I'll|I will|Let me) (?:read|check|open|audit) [^.:;,]{1,80}|Here is (?:my|the) audit)?[\W_]*"
+)
+_OF_A_CLEAN_AUDIT = re.compile(
+    r"""(?ix)[\W_]*+(?:
+        (?:CLAIM|SOURCE|ORIGIN)\b[^"“]*+(?:["“].*["”]|["“][^"”]*+|(?<=\d))
+      | (?:FINDINGS|SOURCE|ORIGIN)[\W_]*none | END\ OF\ REPLY
+    )?[\W_]*"""
 )
 
 
@@ -42,6 +48,7 @@ class _Audit(Strict):
     findings: list[_Finding]
     claims: list[_Claim] = []
     origin: str = ""
+    withdrawn: str = ""
 
 
 class _Entry(Strict):
@@ -76,7 +83,9 @@ def audit(raw: str, salvage: list[Finding]) -> Audit:
         said = decode_reply(raw, _Audit)
         offered = [(f.tag, str(f.law), f.span, f.why, f.escape, f.repeats) for f in said.findings]
         claims = tuple(Claim(each.claim, _pointers(each.cites)) for each in said.claims)
-        return Audit(_findings(offered, salvage), claims=claims, trace=_optional(said.origin))
+        return Audit(
+            _findings(offered, salvage), claims=claims, trace=_optional(said.origin), withdrawal=said.withdrawn
+        )
 
     try:
         found, cut = _audit_fields(raw), None
@@ -96,7 +105,16 @@ def audit(raw: str, salvage: list[Finding]) -> Audit:
         for value in (_Values(block) for block in form.blocks(found, {"CLAIM", "SOURCE"}))
     )
     trace = next((form.unquoted(field.paragraph) for field in found if field.label == "ORIGIN"), "")
-    return Audit(findings, claims=claims, trace=_optional(trace))
+    withdrawal = " ".join(field.paragraph for field in found if field.label == "WITHDRAWN")
+    return Audit(findings, claims=claims, trace=_optional(trace), withdrawal=withdrawal)
+
+
+def loose_words(raw: str) -> str:
+    """Of an audit that cannot be used: all that is not part of a clean one."""
+    if wire.is_json(raw):
+        text = re.sub(r'(?s)"claims"\s*:\s*\[.*?(?:\]\s*,\s*(?="(?!path|claim|cites))|\Z)', "", wire.body(raw))
+        return text if re.search(r"\w", re.sub(r'"(?:findings|origin|none)"', "", text)) else ""
+    return "\n".join(line for line in labels.clean(raw).split("\n") if not _OF_A_CLEAN_AUDIT.fullmatch(line)).strip()
 
 
 def reconstruction(raw: str, needs_text: bool) -> Reconstruction:
@@ -128,7 +146,7 @@ class _Values:
 
 
 def _audit_fields(raw: str) -> list[Field]:
-    return form.fields(raw, "FINDINGS|CLAIM|SOURCE|ORIGIN|" + "|".join(sorted(_OF_A_FINDING)))
+    return form.fields(raw, "FINDINGS|CLAIM|SOURCE|ORIGIN|WITHDRAWN|" + "|".join(sorted(_OF_A_FINDING)))
 
 
 def _findings(offered: list[tuple[str, str, str, str, str, str]], salvage: list[Finding]) -> tuple[Finding, ...]:

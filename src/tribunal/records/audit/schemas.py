@@ -15,7 +15,7 @@ def draft() -> Schema:
     return object_of(answer=_TEXT, could_be_wrong=array_of(_TEXT, 3, 3))
 
 
-def audit(plan: Plan, text: str, earlier: Sequence[Finding], files: list[str], small: bool) -> Schema:
+def audit(plan: Plan, text: str, earlier: Sequence[Finding], files: list[str], small: bool, doubts: bool) -> Schema:
     """A `small` model seldom copies a span exactly and tends to loop, so it picks among the sentences."""
     own, asked = wording.sentences(text), wording.sentences(plan.query)
     picks = small and len(own + asked) <= _MOST
@@ -33,6 +33,7 @@ def audit(plan: Plan, text: str, earlier: Sequence[Finding], files: list[str], s
         claims=array_of(claim, 0, most) if files else None,
         origin=_TEXT if plan.origin.name else None,
         findings=array_of(finding, 0, most),
+        withdrawn=_TEXT if doubts else None,
     )
 
 

@@ -84,13 +84,19 @@ def breaches(plan: Plan, cycles: Sequence[Cycle], said: Reconstruction) -> Itera
             yield Breach(finding.id, "kept")
 
 
+def passes(last: Cycle, broken: Sequence[Breach]) -> bool:
+    """The one place that decides PASS. The journal must show each of these."""
+    is_clean = not last.findings and not last.block
+    return is_clean and not last.audit.leaves_doubt and not broken
+
+
 def derive(plan: Plan, cycles: Sequence[Cycle], said: Reconstruction | None) -> Verdict:
     last, ended = cycles[-1], stop(plan, cycles)
     assert ended
     if ended == "hard-block":
         return Verdict("FAIL", ended, "DEBATABLE", None, False)
     broken = tuple(breaches(plan, cycles, said or Reconstruction()))
-    if ended == "pass" and not broken:
+    if passes(last, broken):
         return Verdict("PASS", ended, _confidence(last), last.draft.text, True)
     text = last.draft.text if ended == "pass" else said.text if said else None
     answer = None if any(breach.kind == "kept" for breach in broken) else text

@@ -1,0 +1,69 @@
+"""`--since`: the defects that an earlier run left standing, and whether their files have changed."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tribunal.errors import BadInput
+from tribunal.evidence.quotes import split_lines
+from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
+from tribunal.protocols.panel import conclude
+from tribunal.records.citation import Pointer
+from tribunal.records.claim import Claim
+from tribunal.records.ledger import Defect
+from tribunal.runs import archive
+from tribunal.runs.run import Run
+
+_GONE = ""
+
+
+def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
+    run = Run.read(archive.find(since))
+    if run.start.protocol != "panel" or not run.journal.concluded:
+        raise BadInput(f"--since needs a panel that reached its verdict, and {run.shown} is not one.")
+    view = conclude.view(run)
+    groups = [group for group in view.defects if not group[0].about]
+    groups += [[claim] for claim in view.having("dropped") if claim.serious and not claim.about]
+    found = [Defect("", c.text, c.severity, c.evidence, c.falsifier, _files(run, [c, *same])) for c, *same in groups]
+    found += [
+        Defect("", remark.excerpt, "major", "none was given", "", _files(run, []))
+        for remark in view.ledger.remarks.values()
+        if remark.stands
+    ]
+    found += [replace(d, files=d.files or _files(run, [])) for d, fate, _ in view.earlier if fate != "fixed"]
+    if not found:
+        raise BadInput(f"{run.shown} has no standing defect to look at again. Run a panel without --since.")
+    # In an order that says nothing of who found what.
+    return tuple(
+        replace(defect, id=f"D{number}", untouched=_is_untouched(defect, now, root))
+        for number, defect in enumerate(sorted(found, key=lambda each: each.text), 1)
+    )
+
+
+def _files(run: Run, claims: list[Claim]) -> dict[str, str]:
+    """Those that the claims cite, or else all that was under review."""
+    snapshot = run.start.snapshot
+    files = snapshot.files
+    cited = {_project_file(run, pointer) for claim in claims for pointer in claim.citation.pointers}
+    names = cited & {*files, *snapshot.shown} - set(snapshot.generated) or set(snapshot.shown)
+    # A defect may be that a file is missing.
+    names |= {p.path for claim in claims for p in claim.citation.pointers if p.absent and not p.quote}
+    return {name: files[name].digest if name in files else _GONE for name in sorted(names)}
+
+
+def _project_file(run: Run, pointer: Pointer) -> str:
+    if pointer.path != DIFF or not pointer.found or not (run.folder / DIFF).is_file():
+        return pointer.path.removeprefix(BEFORE)
+    above = split_lines((run.folder / DIFF).read_bytes().decode(errors="replace"))[: pointer.found[0]]
+    header = next((line for line in reversed(above) if line.startswith("diff --git ")), "")
+    return next((name for name in run.start.snapshot.shown if header.endswith(f" b/{name}")), DIFF)
+
+
+def _is_untouched(defect: Defect, now: Snapshot, root: Path) -> bool:
+    files = now.files
+
+    def has_changed(name: str, digest: str) -> bool:
+        # The seats cannot see a change to a file that is left out of this review, unless it is that the file has gone.
+        return files[name].digest != digest if name in files else digest != _GONE and not (root / name).exists()
+
+    return bool(defect.files) and not any(has_changed(name, digest) for name, digest in defect.files.items())

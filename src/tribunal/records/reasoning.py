@@ -1,0 +1,48 @@
+"""Tell a model's reasoning from its answer. Servers drop the opening tag, the closing tag, or neither."""
+
+import re
+from collections.abc import Iterator
+
+_NAMES = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis|inner_monologue)"
+_TAG = re.compile(
+    rf"""(?P<opens>(?:<{_NAMES}(?:\ [^<>\n]{{0,80}})?>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|START_THINKING\|>
+        |<\|channel\|>analysis|<\|channel>thought|^Thinking\.\.\.$))
+      | </{_NAMES}\ ?> | \[/THINK\] | ◁/think▷ | <\|end_of_thought\|> | <\|END_THINKING\|> | <channel\|>
+      | <\|channel\|>final(?:<\|message\|>)? | assistantfinal | ^\.\.\.done\ thinking\.$""",
+    re.I | re.M | re.X,
+)
+_QUOTED = re.compile(
+    r"""^[ \t]*```[^`\n]*\n(?:(?![ \t]*```).*\n)*+[ \t]*```|"(?:[^"\\\n]|\\.){0,20000}+"|`[^`\n]*+`""", re.M
+)
+_IN_A_FIELD = re.compile(r"\W{0,8}[A-Z]{3,}[A-Z \d]{0,12}\W{0,3}:")
+
+
+def removed(text: str) -> str:
+    """All before a closing tag is reasoning if nothing opened it, and all after an opening tag if nothing closes it."""
+    kept: list[str] = []
+    at, inside = 0, False
+    for tag in _tags(text):
+        if not tag["opens"]:
+            kept, at, inside = kept if inside else [], tag.end(), False
+        elif not inside:
+            kept.append(text[at : tag.start()])
+            inside = True
+    if not inside:
+        return "".join([*kept, text[at:]])
+    # A stray quotation mark or fence in the reasoning can make its closing tag look quoted.
+    last = max((tag.end() for tag in _TAG.finditer(text, at) if not tag["opens"]), default=len(text))
+    return "".join([*kept, text[last:]])
+
+
+def _tags(text: str) -> Iterator[re.Match[str]]:
+    """Not those that the answer quotes or mentions: it may be a review of code that handles them."""
+    quotations = _QUOTED.finditer(text)
+    quoted: re.Match[str] | None = None
+    for tag in _TAG.finditer(text):
+        while (not quoted or quoted.end() <= tag.start()) and (following := next(quotations, None)):
+            quoted = following
+        before = text[max(0, tag.start() - 2000) : tag.start()].rpartition("\n")[2]
+        after = text[tag.end() : tag.end() + 2]
+        is_mention = before.strip() if tag["opens"] else _IN_A_FIELD.match(before) and re.match(r"[ ,.;:]\S?", after)
+        if not is_mention and not (quoted and quoted.start() < tag.start() < quoted.end()):
+            yield tag
