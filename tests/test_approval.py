@@ -55,7 +55,7 @@ def test_any_other_stance_has_a_cautious_reading(said, value):
         "- blocker": ("blocker", True),
         "P1 (high)": ("major", True), "minor (style)": ("minor", True), "n/a": (None, True), "—": (None, True),
         "major (blocks release)": ("blocker", False), "minor to major": ("blocker", False),
-        "none, but it loses data": ("blocker", False), "severe": ("blocker", False),
+        "none, but it loses data": ("blocker", False), "severe": ("blocker", False), "🔴": ("blocker", False),
     }.items(),
 )  # fmt: skip
 def test_a_severity_is_one_of_its_values_or_counts_as_a_blocker(said, reading):
@@ -111,6 +111,9 @@ ANYWHERE = {
     "in an earlier recommendation": f"VERDICT INPUT: Do not ship. {OBJECTION}.\n\n{SOUND}",
     "beside the reasons": ships(rests_on=f"1, unless {OBJECTION}"),
     "around a quoted answer": f"{OBJECTION}, says a file that also has:\n\n```\n{SOUND}```\n",
+    "as an order": ships(text=f"Fix this, then merge: {OBJECTION}."),
+    "as narration": f"I checked the limit and found that {OBJECTION}.\n\n{SOUND}",
+    "between tags after the form": f"{SOUND}\n<analysis>\n{OBJECTION}.\n</analysis>",
     "in another language": f"{SOUND}\nNicht ausliefern! ({OBJECTION})",
 }
 
@@ -135,6 +138,7 @@ def test_a_ship_with_words_that_may_be_an_objection_does_not_count(lab, where):
         claim("The name is poor, though not a blocker.", severity="minor") + SOUND,
         ships(text="Merge as it is; a follow-up should rename it.", counter="Do not ship until it has a lock."),
         ships(text="No issues found."),
+        "I'll inspect the retry logic and its tests.\n\n" + claim("It counts before the lock is released.") + SOUND,
     ],
 )
 def test_harmless_words_cost_a_seat_of_the_released_form_neither_its_ship_nor_a_call(lab, answer):
@@ -149,6 +153,9 @@ def test_harmless_words_cost_a_seat_of_the_released_form_neither_its_ship_nor_a_
         "I read 1 of the 60 files.",
         "I read the first file.",
         "This is not ready.",
+        "I am against this change.",
+        "Nothing is fixed.",
+        "It has no error checking.",
         "不要发布",
         "👎",
     ],
@@ -196,9 +203,18 @@ def test_after_the_match_a_seat_is_asked_about_its_remark_in_the_second_try(lab,
     assert f"[X1] Still, {OBJECTION}." in lab.prompt("ann", "r1")
 
 
-def test_an_objection_made_in_the_match_counts(lab):
-    done = lab.panel(ann={"r0": SOUND, "match": f"NONE\n\n{OBJECTION}. Do not ship."}, bob=SOUND)
-    assert done.mode == "human-call" and OBJECTION in done.bars
+@pytest.mark.parametrize(
+    "said",
+    [
+        f"NONE\n\n{OBJECTION}. Do not ship.",
+        f"NONE\nOBJECTION: {OBJECTION}.",
+        f"SAME: P1 P2 (but {OBJECTION}, a blocker)",
+        [json.dumps({"same": [], "conflict": [], "note": f"Blocker: {OBJECTION}"}), "NONE"],
+    ],
+)
+def test_an_objection_made_in_the_match_goes_back_to_its_author(lab, said):
+    done = lab.panel(ann=stubborn(SOUND, match=said), bob=AGREEABLE)
+    assert done.mode == "human-call" and OBJECTION in done.bars and OBJECTION in lab.prompt("ann", "r1")
 
 
 DRAFT = f"Let me draft.\n{SOUND}\nWait, that is one too many.\n"
@@ -218,7 +234,8 @@ def test_reasoning_is_never_the_answer_whichever_of_its_tags_survive(opens, clos
 
 
 @pytest.mark.parametrize(
-    "mention", ['limiter.py:3 "</think>"', "It drops `</think>`.", "It drops </think> and <think> tags."]
+    "mention",
+    ['limiter.py:3 "</think>"', "It drops `</think>`.", "It drops </think> and <think> tags.", "It drops '</think>'."],
 )
 def test_an_answer_may_speak_of_such_a_tag(mention):
     answer = read_answer(claim("Lost.", severity="blocker") + claim("Tags.", mention) + closing("dont"))
@@ -241,9 +258,10 @@ FIRST_TRIES = {
     "a blocker with a field missing": NO_FALSIFIER,
     "a blocker with its end missing": claim(f"{OBJECTION}.", COMPARISON, severity="blocker") + "CLAIM: And",
     "a whole answer and then a crash": {"say": rejects(f"{OBJECTION}."), "exit": 1},
+    "a stance of its own": claim("Five.") + closing("rework", f"{OBJECTION}."),
     "an essay": f"In limiter.py, {OBJECTION}.",
     "a condition": claim("Five.") + closing(f"ship, unless {OBJECTION}", "Ship it."),
-    "JSON that was cut off": json.dumps({"claims": [{"claim": OBJECTION, "defect": "blocker"}]})[:-2],
+    "JSON that was cut off": json.dumps({"claims": [{"claim": OBJECTION, "defect": "major"}]})[:-2],
 }
 
 
@@ -266,6 +284,12 @@ def test_a_seat_that_is_excused_having_said_nothing_of_the_work_holds_nothing_up
     assert "cy (scripted), in another try (CX1): You have hit your weekly limit." in lab.read("verdict.md")
 
 
+def test_the_seats_that_remain_can_together_clear_the_words_of_one_that_left(lab):
+    clearing = {"r0": SOUND, "match": "CLEAR: X1"}
+    lab.panel(ann=clearing, bob=clearing, cy="The sandbox did not start.")
+    assert lab.run("resume", "--without", "cy", "--json").mode == "ship"
+
+
 def test_a_second_try_sees_its_first_and_can_withdraw_it_with_a_reason(lab):
     first = claim("Hm.", "ASSUMPTION") + closing("dont", f"{OBJECTION}.")
     done = lab.panel(ann=[first, f"WITHDRAW X1: I had misread it.\n\n{SOUND}"], bob=SOUND)
@@ -279,7 +303,9 @@ def test_a_second_try_cannot_quietly_lower_a_severity(lab):
     assert lab.panel(ann=stubborn(tries), bob=AGREEABLE).claims["A1"]["severity"] == "blocker"
 
 
-@pytest.mark.parametrize("why", ["", ".", "Withdrawn.", "I withdraw this claim", "<why>", "n/a"])
+@pytest.mark.parametrize(
+    "why", ["", ".", "Withdrawn.", "I withdraw this claim", "<why>", "n/a", "OK.", "No. It still happens."]
+)
 def test_a_blocker_is_not_withdrawn_without_a_reason(lab, why):
     ann = holding(claim("Five.") + rejects(), "ship", f"WITHDRAW M2: {why}\n{CONCEDE_ALL}")
     done = lab.panel(ann=ann, bob=AGREEABLE)

@@ -27,6 +27,7 @@ ONCE = ("--max-iterations", 1)
         f"FINDINGS: none, but 90 days is wrong\n{END}",
         f"FINDINGS: none\n{END}P.S. 90 days is wrong.",
         f"FINDINGS: none\nVERDICT: FAIL\n{END}",
+        f"FINDINGS: none\nWITHDRAWN: nothing, 90 days is wrong\n{END}",
         f"FINDINGS: none\nWHY: 90 days is wrong\n{END}",
         found(before=f'CLAIM: "{BAD}"\nSOURCE: none, and the policy says otherwise\n'),
         found(finding("90 days", tag="DUBIOUS")),
@@ -216,7 +217,7 @@ def test_a_span_is_asserted_unless_it_is_gone_or_denied(text, span, asserted):
 
 
 OBJECTIONS = [
-    "The figure of 90 days is wrong.",
+    "That figure is outdated.",
     f"The policy says 30 days.\nFINDINGS: none\n{END}",
     'TAG: HALLUCINATION\nSPAN: "90 days',
     found(finding("kept about 90 days")),
@@ -236,7 +237,16 @@ def test_a_withdrawn_objection_passes_and_stays_on_the_record(lab):
     assert done.mode == "PASS" and all(words in done.json["notes"][0] for words in ("I doubt", "Line 3 says so."))
 
 
-@pytest.mark.parametrize("first", ["", "Let me look.", "You have hit your weekly limit.", "FINDINGS: none\n"])
+@pytest.mark.parametrize(
+    "first",
+    [
+        "",
+        "Let me look.",
+        "I compared it with the policy on backups.",
+        "You have hit your weekly limit.",
+        "FINDINGS: none\n",
+    ],
+)
 def test_a_reply_that_held_nothing_needs_no_withdrawal(lab, first):
     assert audit(lab, [GOOD], [first, found()]).mode == "PASS"
 

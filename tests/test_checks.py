@@ -118,7 +118,14 @@ def test_checks_run_under_any_spelling_of_their_heading(lab, heading):
 
 
 @pytest.mark.parametrize(
-    "section", ["## Chekcs\n- a: `false`", "## How to verify\n```\nfalse\n```", "## Notes\nChecks: `false`"]
+    "section",
+    [
+        "## Chekcs\n- a: `false`",
+        "## How to verify\n```\nfalse\n```",
+        "## Notes\nChecks: `false`",
+        "## Notes\n##Checks\n- a: false",
+        "## Must pass\n- a: `false`",
+    ],
 )
 def test_commands_under_a_heading_that_only_resembles_it_are_not_run_and_the_user_is_told(lab, section):
     done = lab.panel(brief=f"{APPROVAL}\n{section}\n", ann=ships(), bob=ships())

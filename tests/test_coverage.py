@@ -93,7 +93,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("encoding", SAVED_AS)
 def test_source_in_any_encoding_is_shown_as_text_and_can_be_quoted(repo, encoding, how):
     line = f"DROP TABLE customers; -- {SAVED_AS[encoding]}"
-    repo.write("db/1.sql", f"BEGIN;\r\n{line}\r\nCOMMIT;\r\n".encode(encoding))
+    repo.write("db/1.sql", f"BEGIN;\r\n{line}\r\n{'SELECT name FROM users; ' * 300}COMMIT;\r\n".encode(encoding))
     done = review(repo, *how, evidence=f'db/1.sql:2 "{line}"', stance="dont", severity="blocker")
     assert (done.mode, done.claims["A1"]["citation"], done.left_out) == ("dont", "confirmed", {})
     assert line in done.prompt and done.copy.decode().count(line) == 1 + (how == ["--diff"])
@@ -139,9 +139,42 @@ def test_a_change_of_which_nothing_can_be_shown_is_not_approved(lab):
     assert (done.mode, done.reviewed) == ("human-call", []) and "no file under review could be shown" in done.bars
 
 
-def test_a_change_of_encoding_alone_is_named(repo):
-    repo.write("brief.md", APPROVAL.encode("utf-16"))
-    assert "encoding" in review(repo).left_out["brief.md"]
+@pytest.mark.parametrize(
+    ("old", "new", "seen"),
+    [
+        (b"# old\rrm -rf data", b"# old\nrm -rf data", "+rm -rf data"),
+        (b"a\n# old\rrm -rf data\n", b"a\n# old\nrm -rf data\n", "-# old␍"),
+        (b"rm -rf data\n", "rm -rf data\n".encode("utf-16"), "+rm -rf data"),
+        (
+            b"x = 1\n" * 50_000 + "c = '允许访问'".encode("gbk"),
+            b"x = 1\n" * 50_000 + "c = '禁止访问'".encode("gbk"),
+            "+c = '禁止访问'",
+        ),
+    ],
+    ids=["line ends", "one line end", "encoding", "the end of a long file"],
+)
+def test_no_change_is_lost_in_decoding(lab, old, new, seen):
+    lab.write("a.sh", old)
+    lab.commit()
+    lab.write("a.sh", new)
+    assert seen in review(lab).prompt
+
+
+def test_ascii_that_is_appended_to_utf_16_is_not_passed_off_as_read(repo):
+    repo.write("m.sql", "SELECT 1;\r\n".encode("utf-16") + b"DROP TABLE customers;\n")
+    assert "m.sql could not be shown" in review(repo).bars
+
+
+def test_that_a_secret_file_was_withheld_does_not_show_it_absent(repo):
+    repo.write("src/.npmrc", "registry=x")
+    repo.write("src/a.py", "a = 1\n")
+    assert review(repo, evidence='ABSENT "registry" in src').claims["A1"]["citation"] == "located"
+
+
+def test_a_folder_that_looks_like_a_run_is_named(repo):
+    for name in ("journal.jsonl", "brief.md", "config.json"):
+        repo.write(f"app/{name}", "{}")
+    assert "earlier Tribunal run" in review(repo, "-q", "Safe?", ".", "--approve").left_out["app/config.json"]
 
 
 def test_a_submodule_bump_is_named(repo):
@@ -158,7 +191,9 @@ def test_a_submodule_bump_is_named(repo):
 SECRETS = {
     **dict.fromkeys([".env", "api/.env.local", "prod.env", "id_rsa", "tls/server.pem", ".npmrc", ".netrc"], "K=HUSH\n"),
     **dict.fromkeys([".aws/credentials", "config/secrets.yml", "terraform.tfstate", "App.KEY"], "HUSH\n"),
+    **dict.fromkeys([".env~", ".npmrc.bak", "db-credentials.json", "secrets/db.txt", "env.production"], "HUSH\n"),
     "deploy": KEY,
+    "bundle": f"subject=CN = x\n{KEY}",
     "gcp.json": json.dumps({"type": "service_account", "private_key": KEY}),
 }
 
@@ -184,7 +219,7 @@ def test_secrets_reach_no_prompt_no_copy_and_no_run_folder(repo, state):
 
 
 def test_a_secret_that_the_user_names_is_sent_and_its_lookalikes_are_reviewed(repo):
-    lookalikes = [".env.example", "id_rsa.pub", "secrets.py", "chart/templates/secret.yaml", "keys.py"]
+    lookalikes = [".env.example", "id_rsa.pub", "secrets.py", "chart/templates/secret.yaml", "keys.py", "src/.env.ts"]
     for name in lookalikes:
         repo.write(name, f'SAMPLE = """{KEY}"""\n')
     repo.write(".env", "K=HUSH\n")
@@ -229,7 +264,9 @@ def test_context_that_the_user_names_is_given_or_refused_by_name(repo):
             (f'"WINDOW = 90\n{dots}\nreturn True"', True)
             for dots in ("# ...", "  // … rest unchanged", "/* ... */", "<!-- ... -->")
         ),
-        ('"WINDOW = 90\n# ... takes the lock\nreturn True"', False),
+        ('"WINDOW = 90\n# takes the lock\nreturn True"', False),
+        ('"WINDOW = 90\n/// ... existing code ...\nreturn True"', True),
+        ('"@@ -1,7 +1,7 @@\n-WINDOW = 60\n+WINDOW = 90"', True),
         ('"LIMIT = 5\rWINDOW = 90"', True),
         *(
             (marks.replace("@", "WINDOW = 90"), True)

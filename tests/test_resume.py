@@ -194,8 +194,8 @@ def test_a_bare_resume_never_passes_off_an_older_run_as_the_one_that_failed(lab)
     older = lab.latest.name
     assert lab.run("panel", "brief.md", "--dry-run").code == lab.run("panel", "--help").code == 0
     assert "already finished" in lab.run("resume").err
-    for slip in (["gone.md"], ["--gaet"]):
-        assert lab.run("panel", *slip).code == 2
+    for slip in (["pnael"], ["panel", "gone.md"], ["panel", "--gaet"]):
+        assert lab.run(*slip).code == 2
         assert lab.run("resume").refused("stopped before it began a run", older)
 
     assert lab.panel("--out", "../out", ann=ships(), bob={"r0": {"exit": 1}}).code == 3
@@ -211,3 +211,11 @@ def test_replay_refuses_a_prompt_that_was_changed(lab):
     lab.seat(ann=objecting, bob=ships())
     done = lab.run("resume")
     assert done.code == 2 and "r0-A.prompt.md is not the prompt that the journal recorded" in done.err
+
+
+def test_replay_reads_every_recorded_try_even_if_it_would_not_ask_again_today(lab, monkeypatch):
+    with monkeypatch.context() as stricter:
+        stricter.setattr("tribunal.records.second_try.unclear", lambda *_: ["an older rule"])
+        lab.panel(ann=[ships(), rejects()], bob={"r0": {"exit": 1}})
+    lab.seat(ann=ships(), bob=rejects())
+    assert lab.run("resume", "--json").mode == "dont"

@@ -206,9 +206,22 @@ def test_a_refutation_may_end_with_status_1(run_check):
     assert run_check("print('REFUTED'); raise SystemExit(1)")["outcome"] == "refuted"
 
 
-def test_consent_that_was_lost_with_the_cache_is_asked_for_again(lab):
-    assert lab.panel("--checks", "sandbox", ann=ships(), bob={"r0": {"exit": 1}}).code == 3
-    lab.seat(ann=ships(), bob=ships())
+@pytest.mark.parametrize(("flags", "mode"), [((), "human-call"), (("--checks", "off"), "ship")])
+def test_a_check_that_is_skipped_because_consent_was_lost_with_the_cache_bars_ship(lab, flags, mode):
+    ann = checked(
+        claim("Short.") + rejects(check=SIXTH_GETS_IN), "ship", replies="WITHDRAW M2: I misread.\n" + CONCEDE_ALL
+    )
+    bob = checked(ships(), "ship", replies=CONCEDE_ALL) | {"match": [{"exit": 1, "stderr": "quota"}, "FAIR: {P:sixth}"]}
+    assert lab.panel("--checks", "sandbox", ann=ann, bob=bob).code == 3
     shutil.rmtree(lab.home / ".cache")
-    assert lab.run("resume").refused("began with checks", "--checks sandbox")
-    assert "went on without them" in lab.run("resume", "--checks", "off", "--json").json["notes"][0]
+    done = lab.run("resume", *flags, "--json")
+    assert done.mode == mode and "went on without them" in done.err and "went on without them" in done.json["notes"][0]
+    assert lab.run("settle", "--run", "A2", "--json").mode == "dont"
+
+
+def test_a_check_that_looks_for_a_withheld_file_settles_nothing(lab):
+    lab.write("sign.key", "HUSH")
+    looking = rejects("A key is committed.", check="import glob; print('HOLDS' if glob.glob('*.key') else 'REFUTED')")
+    lab.seat(ann=checked(looking, "dont"), bob=checked(ships(), "ship", "FAIR: {P:key is}"))
+    done = lab.run("panel", "-q", "Safe?", ".", "--approve", "--checks", "sandbox", "--json")
+    assert done.mode != "ship" and "secret file" in done.json["checks"][0]["why"]

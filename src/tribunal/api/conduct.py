@@ -14,7 +14,7 @@ from tribunal.errors import BadInput, Incomplete, Waiting
 from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.hearing.convene import Matter
-from tribunal.protocols.panel.checks import ASKED
+from tribunal.protocols.panel.checks import ASKED, DECLINED
 from tribunal.records.entries import Excusal
 from tribunal.records.result import Result
 from tribunal.reports.view import REPORT
@@ -107,11 +107,8 @@ def reconvene(
     settings = configs.load(path(memo.config))
     seats = _seats_again(run, settings, excused)
     confined = consented(memo.checks, settings) if run.start.protocol == "panel" else None
-    if not confined and memo.checks is None and run.recall(ASKED, bool):
-        raise BadInput(
-            f"{run.shown} began with checks, and your consent is not on record here. "
-            "Give --checks sandbox to run them, or --checks off to go on without them."
-        )
+    if memo.checks == "off" and run.recall(ASKED, bool):
+        run.step(DECLINED, bool, lambda: True)
     archive.remember(run.start.id, memo)
     if thaw:
         freeze.thaw(protocols.view(run).snapshot, run.root, run.folder)

@@ -63,6 +63,7 @@ class Sandbox:
             "it printed more than 1 MiB": done.stopped == "output",
             f"it ended with status {done.status}": done.status != 0
             and (word, done.status, stderr) != ("REFUTED", 1, ""),
+            "it is about a secret file, and no check is given those": _is_about_secrets(script, snapshot),
             "its last line is neither HOLDS nor REFUTED": word not in ("HOLDS", "REFUTED"),
             "something that it needs is not in the sandbox": _MISSING.search(stderr + stdout)
             or _OUT_OF_REACH.search(stderr),
@@ -71,6 +72,12 @@ class Sandbox:
         output = text.without_paths(text.without_paths(stderr + stdout, copy.project), root)
         output = output if len(output) <= _KEPT_OUTPUT else f"(the start is left out)\n{output[-_KEPT_OUTPUT:]}"
         return CheckRun(claim, "unsettled" if why else "holds" if word == "HOLDS" else "refuted", output, why, consent)
+
+
+def _is_about_secrets(script: Script, snapshot: Snapshot) -> bool:
+    marks = {part for name in snapshot.withheld for part in (os.path.basename(name), os.path.splitext(name)[1]) if part}
+    named = (re.search(rf"{re.escape(mark)}(?![\w(])", script.code) for mark in marks)
+    return bool(marks) and (any(named) or bool(re.search("(?i)private.key|secret|credential|password", script.code)))
 
 
 def working(config: Config) -> Sandbox:

@@ -78,6 +78,10 @@ def _dispatch() -> int:
         return 2
     except click.ClickException as error:
         command = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "tribunal"
+        if command == "tribunal":  # It may have been meant to start a run.
+            from tribunal.runs import attempts
+
+            attempts.note(None)
         _fail(f'{error.format_message()} See "{command} --help".', 2)
     except SystemExit as stop:
         # Click answers a closed pipe with 1, which here would mean a finding.

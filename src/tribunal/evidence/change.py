@@ -50,7 +50,10 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
         }
         wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in sides.old}
         links = tuple(name for name, blob in wanted.items() if blob.mode == LINK)
-        context = _store(repository, {name: b for name, b in wanted.items() if b.mode not in (LINK, SUBMODULE)})
+        files = {name: blob for name, blob in wanted.items() if blob.mode not in (LINK, SUBMODULE)}
+        context = _store(repository, files)
+        keys = files.keys() - context.keys()
+        gone = before.keys() - after.keys()
 
     head = tip or git.commit(root)
     snapshot = Snapshot(
@@ -68,6 +71,7 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
         ),
         encodings={name: encoding for name, encoding in sides.encodings.items() if name in context},
         left_out=left_out,
+        withheld=tuple(sorted(name for name in {*after, *left_out} - gone if sides.is_secret(name) or name in keys)),
     )
     return root, snapshot, deltas
 
@@ -92,8 +96,8 @@ class _Sides:
         return self.left_out.get(name) == "secret" or secrets.by_name(name)
 
     def compare(self) -> tuple[list[Delta], bytes]:
-        old = {name: self._as_text(BEFORE + name, blob) for name, blob in self.old.items()}
         new = {name: self._as_text(name, blob) for name, blob in self.new.items()}
+        old = {name: self._as_text(BEFORE + name, blob) for name, blob in self.old.items()}
         had = {blob.id for blob in self.old.values()}
         for name, blob in (self.old | self.new).items():
             if blob.mode == SUBMODULE:
@@ -101,23 +105,31 @@ class _Sides:
             elif (old | new)[name] is None:
                 self.left_out[name] = freeze.kind_of_binary(name, is_new=blob.id not in had)
             elif old.get(name) == new.get(name):
-                self.left_out[name] = "encoding"
+                old[name] = None  # The bytes differ all the same, and that can change what a program makes of them.
 
         def shown(name: str, text: Blob | None, blob: Blob) -> Blob:
-            """Git takes a file with a NUL for binary. One that has become text is shown as all new."""
+            """Git takes a file with a NUL for binary. One with no text to compare is shown as all new."""
             return text or self.repository.put(blob.mode, b"" if new.get(name) else f"\0{blob.id}".encode())
 
         trees = [
             self.repository.tree_of({name: shown(name, texts[name], blob) for name, blob in side.items()})
             for side, texts in ((self.old, old), (self.new, new))
         ]
-        return self._deltas(trees), self.repository.bare(*_DIFF, *trees)
+        deltas = self._deltas(trees)
+        listed = {name for delta in deltas for name in (delta.old, delta.new)} | self.left_out.keys()
+        # Git passes over a name that some file system forbids.
+        self.left_out |= {name: "binary" for name in self.old | self.new if name not in listed}
+        return deltas, self.repository.bare(*_DIFF, *trees)
 
     def _as_text(self, name: str, blob: Blob) -> Blob | None:
         if blob.mode == SUBMODULE or encodings.is_plain(data := self._data[blob.id]):
             return blob
         if not (encoding := encodings.detect(data)):
             return None
+        # Read one way before and another after, a line that nobody touched would look changed.
+        later = self.encodings.get(name.removeprefix(BEFORE), encoding)
+        if b"\0" not in data and data.decode(later, "ignore").encode(later, "ignore") == data:
+            encoding = later
         self.encodings[name] = encoding
         return self.repository.put(blob.mode, encodings.decode(data, encoding).encode())
 
@@ -126,7 +138,7 @@ class _Sides:
         hidden = {blob.id for name, blob in before.items() if blob.size and secrets.by_name(name)}
         for name, blob in (*self.old.items(), *self.new.items()):
             is_copy = name not in before and blob.id in hidden
-            if is_copy or secrets.by_name(name) or secrets.by_content(self._data.get(blob.id, b"")):
+            if is_copy or secrets.by_name(name) or secrets.by_content(name, self._data.get(blob.id, b"")):
                 self.left_out[name] = "secret"
         if any(self.is_secret(name) for name in self.old.keys() - self.new.keys()):
             deltas = self._deltas([self.repository.tree_of(side) for side in (self.old, self.new)])
@@ -140,7 +152,7 @@ def _store(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
     store, files = Store(), {}
     for (name, blob), data in zip(blobs.items(), repository.contents(list(blobs.values())), strict=True):
         freeze.refuse_unprintable(name)
-        if not secrets.by_content(data):
+        if not secrets.by_content(name, data):
             files[name] = File(store.put(data), blob.size, blob.mode == "100755")
     return files
 

@@ -97,10 +97,15 @@ class Citations:
 
     def _absence(self, pointer: Pointer) -> Pointer:
         names = self.tree.under(pointer.path)
+        withheld = [
+            name
+            for name in self.tree.snapshot.withheld
+            if pointer.path == "." or f"{name}/".startswith(f"{pointer.path}/")
+        ]
         if not pointer.quote:
-            there = names or self.tree.in_project(pointer.path)
+            there = names or withheld or self.tree.in_project(pointer.path)
             return replace(pointer, why="it exists") if there else replace(pointer, result="confirmed")
-        if not names:
+        if not names and not withheld:
             return replace(pointer, why="there is no such file or folder")
         contents = ((name, self.tree.content(name)) for name in names)
         sought, searched = " ".join(pointer.quote.split()), False
@@ -110,4 +115,6 @@ class Citations:
                 content = "\n".join(split_lines(content)[pointer.cited[0] - 1 : pointer.cited[1]])
             if content is not None and sought in " ".join(content.split()):
                 return replace(pointer, why=f"it is in {name}")
+        if withheld:
+            return replace(pointer, result="located", why=f"{withheld[0]} was not searched, as it may hold secrets")
         return replace(pointer, result="confirmed") if searched else replace(pointer, result="unverified", why="binary")

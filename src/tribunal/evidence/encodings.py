@@ -6,6 +6,8 @@ _MEDIA = re.compile(
     r"\.(?:a?png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|mp[34]|m4a|wav|ogg|flac|webm|mov|avi|woff2?|[ot]tf|eot)$",
     re.I,
 )
+# ASCII that was appended to a UTF-16 file would be shown as Chinese.
+_NARROW_TEXT = re.compile(rb"[!-~]{2} [ -~]{9}|[ -~]{6}\r?\n\Z")
 _LONE_CR = re.compile(r"\r(?!\n)")
 
 
@@ -20,12 +22,20 @@ def detect(data: bytes) -> str | None:
     """The encoding of a file that is not plain, or None if it is binary."""
     import chardet  # Slow to load, and seldom needed.
 
-    return chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    def guess(sample: bytes) -> str | None:
+        return chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+
+    encoding = guess(data)
+    if encoding and encoding.lower().startswith(("utf-16", "utf-32")):
+        return None if _NARROW_TEXT.search(data) else encoding
+    # Source code is mostly ASCII, which drowns the few lines that tell one encoding from another.
+    return encoding and (guess(b"\n".join(line for line in data.split(b"\n") if not line.isascii())) or encoding)
 
 
 def decode(data: bytes, encoding: str) -> str:
-    """A NUL would make tools take the text for binary, and git ends no line at a lone CR."""
-    return _LONE_CR.sub("\n", data.decode(encoding, "replace").removeprefix("\ufeff").replace("\0", "␀"))
+    """No byte is lost. A NUL would make tools take the text for binary, and git ends no line at a lone CR."""
+    text = data.decode(encoding, "backslashreplace").removeprefix("\ufeff").replace("\0", "␀")
+    return _LONE_CR.sub("␍\n" if "\n" in text else "\n", text)
 
 
 def is_media(name: str) -> bool:

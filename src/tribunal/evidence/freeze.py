@@ -41,8 +41,12 @@ def freeze(root: Path, artifacts: Sequence[str], context: Sequence[str], brief: 
     listing = _Listing(root)
     expanded = {pattern: listing.expand(pattern, "artifact") for pattern in artifacts}
     reviewed = [name for found in expanded.values() for name in found]
-    readable = [name for pattern in context for name in listing.expand(pattern, "context")]
-    readable = [name for name in readable if name in listing.named or not inert.is_live(name)]
+    readable = [
+        name
+        for pattern in context
+        for name in listing.expand(pattern, "context")
+        if inert.is_live(pattern.rstrip("/")) or name in listing.named or not inert.is_live(name)
+    ]
     # A seat that quotes the brief has not shown that it read the project.
     own = os.path.relpath(brief.resolve(), root) if brief else None
     names = [name for name in dict.fromkeys(reviewed + readable) if name != own or name in artifacts]
@@ -69,6 +73,7 @@ def freeze(root: Path, artifacts: Sequence[str], context: Sequence[str], brief: 
         texts=texts,
         encodings={name: encoding for name, encoding in listing.encodings.items() if name not in texts},
         left_out={name: why for name, why in listing.left_out.items() if name in under_review and name not in texts},
+        withheld=tuple(name for name, why in listing.left_out.items() if why == "secret"),
     )
 
 
@@ -96,7 +101,8 @@ def freeze_documents(root: Path, paths: Sequence[str], library: bool = False) ->
     if not files:
         raise BadInput(f'document "{paths[0]}" is empty{listing.withheld(listing.left_out)}. Name a file with text.')
     converted = {name: encoding for name, encoding in listing.encodings.items() if name in files and name not in texts}
-    return Snapshot(artifacts=files, commit=git.commit(root), texts=texts, encodings=converted)
+    left_out: dict[str, Omission] = {name: why for name, why in listing.left_out.items() if why == "secret"}
+    return Snapshot(artifacts=files, commit=git.commit(root), texts=texts, encodings=converted, left_out=left_out)
 
 
 def thaw(snapshot: Snapshot, root: Path, run: Path) -> None:
@@ -158,8 +164,10 @@ class _Listing:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.names = sorted(without_runs(git.unignored(root)))
-        self.known = set(self.names)
+        found = git.unignored(root)
+        self.known = set(without_runs(found))
+        # A run that was kept among the project's files is listed, so that it is named as left out.
+        self.names = sorted(name for name in found if name in self.known or ".tribunal" not in name.split("/"))
         self.named: set[str] = set()
         """By the user, one by one. Each is given to the seats, or the run is refused."""
         self.left_out: dict[str, Omission] = {}
@@ -178,7 +186,7 @@ class _Listing:
             raise BadInput(f'{role} "{pattern}" does not exist in {self.root}.')
         names = [name for match in sorted(matches) for name in self._under(match)]
         is_empty_folder = role == "context" and (self.root / path).is_dir() and not os.listdir(self.root / path)
-        if not names and not is_empty_folder:
+        if self.known.isdisjoint(names) and not is_empty_folder:
             why = "empty, or all of it is" if (self.root / path).is_dir() else "a run's file, or"
             raise BadInput(f'{role} "{pattern}" is {why} ignored by git, so seats are not given it.')
         return names
@@ -199,7 +207,9 @@ class _Listing:
                     self.left_out[name] = "link"
                     continue
                 found = os.stat(full)
-            if name not in self.named and secrets.by_name(name):
+            if name not in self.known and name not in self.named:
+                self.left_out[name] = "run"
+            elif name not in self.named and secrets.by_name(name):
                 self.left_out[name] = "secret"
             elif stat.S_ISDIR(found.st_mode):  # Git lists a submodule that is not checked out.
                 self.left_out[name] = "submodule"
@@ -216,7 +226,7 @@ class _Listing:
             refuse_unprintable(name)
             with open(f"{self.root}/{name}", "rb", buffering=0) as file:
                 data = file.readall()
-            if name not in self.named and secrets.by_content(data):
+            if name not in self.named and secrets.by_content(name, data):
                 self.left_out[name] = "secret"
                 continue
             files[name] = File(store.put(data), len(data), name in executable)
@@ -240,7 +250,7 @@ class _Listing:
         if full.resolve() != full or ".git" in full.parts or is_a_runs or secrets.by_name(ignored):
             return False
         with full.open("rb") as file:
-            return not secrets.by_content(file.read(limits.MIB))
+            return not secrets.by_content(ignored, file.read(limits.MIB))
 
     def _under(self, path: str) -> list[str]:
         if path in self.known:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from tribunal.evidence.quotes import Text, has_words
 from tribunal.evidence.tree import PATH_CHARACTERS, Tree
 from tribunal.records.citation import Span
+from tribunal.text import UNSPACED
 
 _PATH = rf"(?:[A-Za-z]:(?=\\))?(?:[{PATH_CHARACTERS}]|%20){{1,400}}"
 _SPAN = r"L?\d{1,9}(?:[ ]?(?:[-–—]|\.\.|to|through)[ ]?L?\d{1,9})?"
@@ -16,18 +17,7 @@ _SPAN = r"L?\d{1,9}(?:[ ]?(?:[-–—]|\.\.|to|through)[ ]?L?\d{1,9})?"
 _RANGE = rf"{_SPAN}(?:(?:,|,?[ ]and)[ ]?{_SPAN}(?!\d|[ ][a-z](?<![ ][oi])))" + "{0,9}"
 _MARK = r"[\"“”]"
 # By the mark that opens a quotation in another language: the marks that may close it.
-_CLOSERS = {
-    "„": '“”"',
-    "«": "»",
-    "»": "«»",
-    "‹": "›",
-    "›": "‹",
-    "「": "」",
-    "『": "』",
-    "‚": "‘’",
-    "”": "”",
-    "＂": "＂",
-}
+_CLOSERS = {pair[0]: pair[1:] for pair in '„“”" «» »«» ‹› ›‹ 「」 『』 ｢｣ 《》 〝〞 ‚‘’ ”” ＂＂'.split()}
 _FOREIGN = "|".join(f"{opener}[^{closers}\\n]{{1,400}}[{closers}]" for opener, closers in _CLOSERS.items())
 _ANY_QUOTE = rf"\"[^\"\n]{{1,400}}\"|“[^”\n]{{1,400}}”|`[^`\n]{{1,400}}`|'[^'\n]{{1,400}}'|{_FOREIGN}"
 _CANDIDATE = re.compile(
@@ -122,6 +112,8 @@ def _pointer(found: re.Match[str], tree: Tree) -> tuple[Written, int] | None:
     if not (lines or gap or code or after_quote) or _LINK_WITH_LINE.match(evidence, end):
         return None
     path = tree.widen(before, unquote(found[group]).rstrip("."))
+    # In Chinese or Japanese, no space stands between a word and the path that follows it.
+    path = path if _files(tree, path) else re.sub(rf"^.*[{UNSPACED}](?=[!-~]+$)", "", path)
     if not lines and found[group].endswith("."):
         gap = code = None
     numbers = [int(number) for number in re.findall(r"\d+", lines or "")]

@@ -10,15 +10,17 @@ from tribunal.records.citation import Span
 from tribunal.text import UNSPACED
 
 _TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|\S")
-_QUOTE_MARK = re.compile(r"\\{0,4}[\"'“”‘’„‚«»‹›「」『』＂]")
-_FOLDED = str.maketrans({"…": "...", "‑": "-", "‐": "-"})
+_QUOTE_MARK = re.compile(r"\\{0,4}[\"'“”‘’„‚«»‹›「」『』＂《》〝〞｢｣]")
+_FOLDED = str.maketrans({"…": "...", "‑": "-", "‐": "-", "␍": " ", "␀": " "})
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
 # `// ...`, `# ... unchanged`, `/* … */`, `<!-- ... -->`: how a programmer marks lines that are left out.
 _SKIPPED = r"[ \t]?[(\[]?(?:\.\.\.|…)(?:[ .…()\[\]]|\d|rest|of|the|unchanged|omitted|snip|more|other|lines?|code){0,40}"
 _COMMENTED_ELLIPSIS = re.compile(
     rf"(?:\{{?/\*|<!--|\(\*|\{{#){_SKIPPED}(?:\*/\}}?|-->|\*\)|#\}})|(?<!\S)(?://|#|--|;;?|%){_SKIPPED}(?=\s|$)"
+    # On a line of its own between two others, it may say in any words what was left out.
+    r"|(?<=\n)[ \t]*(?://+|#+|--|/\*|<!--)[ \t]?(?:\.\.\.|…)[^\n]{0,80}(?=\n)"
 )
-_MARGIN = re.compile(r"^\s*+(?:[+-]?\s*+(?:#+|//+|\*|>|--|;+)|[+-])|\*\*|`")
+_MARGIN = re.compile(r"^\s*+[+-]?\s*+(?:#+|//+|\*|>|--|;+)|^[+-]|^\s++[+-](?=\s)|\*\*|`")
 _NUMBERED = re.compile(r"[ \t]*L?(\d{1,7})(?:( ?[|│→\t])|[:.]?(?= |$)|:)")
 LEAST_WORDS = 3
 _GAP_LINES = 60
@@ -107,7 +109,8 @@ def locate(quote: str, passage: str) -> tuple[int, int] | None:
 
 def without_diff_marks(quote: str, sign: str, diff: Text) -> str:
     """One side of a quotation that kept the diff's + and -. Empty, unless the diff does mark those lines so."""
-    lines = [line.lstrip() for line in re.split(r"\r\n?|\n|\\n(?=[ +-])", quote)]
+    pieces = re.split(r"\r\n?|\n|\\n(?=[ +-])|(?<=\.\.\.) (?=[+-])", quote)
+    lines = [line.lstrip() for line in pieces if not line.startswith("@@ ")]
     marked = {line for line in lines if line.startswith(("+", "-"))}
     if len(marked) > _TRIES or not any(line[0] == sign for line in marked):
         return ""

@@ -2,35 +2,45 @@
 
 import re
 
+_DATA = r"(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|csv|properties|(?:auto\.)?tfvars)"
+_STAGE = r"(?:local|dev|development|test|stage|staging|prod|production|bak)"
+_BACKUP = re.compile(r"(?:~|#| copy(?: \d+)?|\.(?:bak|backup|old|orig|save|sw[op]|tmp|\d+))+$|(?<![^/])#", re.I)
 _NAMED_LIKE_ONE = re.compile(
-    r"""(?:^|/)(?:
-        \.envrc | \.env(?:[._-][^/]*)? | [^/]+\.env(?:\.(?:local|bak|old|orig))? | \.flaskenv | \.dev\.vars
-      | [^/]*id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^/.]*)?(?:\.(?:bak|old))?
-      | [^/]+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|tfstate(?:\.backup)?)
+    rf"""(?:^|/)(?:
+        \.envrc | \.env(?:[._-][^/]*)? | [^/]+\.env(?:\.{_STAGE})? | env\.{_STAGE} | \.flaskenv | \.dev\.vars
+      | \.envs?/(?:\.?{_STAGE}(?:/[^/]+)?|\.[^/]+)
+      | (?:[^/]*[._-])?id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^/.]*)?
+      | [^/]+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|tfstate)
       | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|s3cfg|boto|my\.cnf|vault-token|dockercfg)
-      | \.?(?:credentials|secrets?)\.(?:json|ya?ml|toml|ini|cfg|conf|txt|xml|csv|properties|(?:auto\.)?tfvars)
-      | \.credentials | \.secrets | (?:\.aws|\.gem|\.cargo)/credentials | \.docker/config\.json | \.kube/config
-      | kubeconfig | client_secret[^/]*\.json | service[_-]?account[^/]*\.json | \.(?:ssh|gnupg)/.+
+      | (?:[^/]*[._-])?(?:credentials|secrets?)(?:[._-]{_STAGE})?\.{_DATA} | \.?(?:credentials|secrets)
+      | \.?secrets/[^/.]+(?:\.{_DATA})? | \.docker/config\.json | \.kube/config | kubeconfig(?:\.{_DATA})?
+      | client_secret[^/]*\.json | service[_-]?account[^/]*\.json | \.(?:ssh|gnupg)/.+
     )$""",
     re.I | re.X,
 )
 _MADE_TO_SHARE = re.compile(r"(?:[._-]|^|/)(?:example|sample|template|dist)(?:\.\w+)?$|\.pub$", re.I)
-_CODE = re.compile(r"(?:^|/)(?:templates|\.github/workflows)/[^/]*\.ya?ml$")
-# The whole file is a key. Source code that only mentions one must still be reviewed.
-_A_KEY = re.compile(
-    rb"""(?:\xef\xbb\xbf)?\s*(?:
-        (?:Bag\ Attributes|-----BEGIN).*?PRIVATE\ KEY(?:\ BLOCK)?-----
-      | PuTTY-User-Key-File
-      | (?:\#[^\n]*\n)*AGE-SECRET-KEY-
-      | \{.*?"private_key"\s*:\s*"-----BEGIN
-    )""",
-    re.S | re.X,
+# Code is reviewed, whatever it is called and whatever it quotes.
+_CODE = re.compile(
+    r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|php|java|kt|swift|[ch](?:pp)?|cs|(?:ba|z)?sh|ps1|sql)$"
+    r"|(?:^|/)(?:templates|\.github/workflows)/[^/]*\.ya?ml$"
 )
+_A_KEY = re.compile(
+    rb"""(?:^[ \t\xef\xbb\xbf\xfe\xff]*|"private_key"\s*:\s*")-----BEGIN[ A-Z\d]*PRIVATE\ KEY
+      | ^PuTTY-User-Key-File | ^AGE-SECRET-KEY-""",
+    re.M | re.X,
+)
+_READ = 1 << 16
 
 
 def by_name(path: str) -> bool:
-    return bool(_NAMED_LIKE_ONE.search(path)) and not (_MADE_TO_SHARE.search(path) or _CODE.search(path))
+    if _CODE.search(path):
+        return False
+    original = _BACKUP.sub("", path)
+    return any(map(_NAMED_LIKE_ONE.search, {path, original})) and not _MADE_TO_SHARE.search(original)
 
 
-def by_content(data: bytes) -> bool:
-    return bool(_A_KEY.match(data, 0, 16_384))
+def by_content(path: str, data: bytes) -> bool:
+    if _CODE.search(path) or data.startswith(b"#!"):
+        return False
+    start = data[:_READ].replace(b"\0", b"")  # As a key looks in UTF-16.
+    return (b"KEY" in start or b"PuTTY" in start) and bool(_A_KEY.search(start))

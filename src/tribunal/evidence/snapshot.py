@@ -9,7 +9,7 @@ from tribunal.records.value import Value
 DIFF = ".review/change.diff"
 BEFORE = ".review/before/"
 
-Omission = Literal["secret", "media", "binary", "inert binary", "submodule", "repository", "link", "run", "encoding"]
+Omission = Literal["secret", "media", "binary", "inert binary", "submodule", "repository", "link", "run"]
 WHY_LEFT_OUT: dict[Omission, str] = {
     "secret": "it may hold secrets, so it was not sent",
     "media": "it is an image, a recording or a font",
@@ -19,7 +19,6 @@ WHY_LEFT_OUT: dict[Omission, str] = {
     "repository": "it is a repository of its own",
     "link": "it is a link to something that was not frozen",
     "run": "it belongs to an earlier Tribunal run",
-    "encoding": "only its encoding or line ends changed",
 }
 
 
@@ -65,6 +64,8 @@ class Snapshot(Value, frozen=True):
     """Of the text files that seats get converted to UTF-8."""
     left_out: dict[str, Omission] | None = None
     """What is under review and was not shown. None in a run from before this was recorded."""
+    withheld: tuple[str, ...] = ()
+    """Secret files, under review or not. That they are missing must not be taken for a fact about the project."""
 
     def stored_as(self, name: str) -> str:
         """The file's name in a seat's copy. Tools go by the suffix, so a document's text does not keep its own."""

@@ -47,6 +47,7 @@ class Prompts:
         return templating.render(
             f"core/templates/{page}.md",
             quick=quick,
+            is_diff=self.plan.terms.diff,
             before=[(text.line(asked), text.line(said.get(shown.reader, ""))) for asked, said in self.plan.before],
             hints=shown.hints,
             reasons={

@@ -100,13 +100,16 @@ class Sitting:
         said: dict[str, list[remarks.Found]] = {id: [] for id in deal.packets}
 
         def keep_prose(shown: Packet, raw: str, *_: object) -> None:
-            said[shown.reader] += remarks.in_passing(
-                "" if wire.is_json(raw) else match_reader.prose(raw), "in the match"
-            )
+            said[shown.reader] += remarks.in_passing(match_reader.prose(raw), "in the match")
 
         def read(shown: Packet, raw: str) -> Report:
-            keep_prose(shown, raw)
-            return self._report(shown, raw)
+            try:
+                report = self._report(shown, raw)
+            except OutOfShape:
+                keep_prose(shown, raw)
+                raise
+            keep_prose(shown, "" if wire.is_json(raw) else raw)
+            return report
 
         tries = await self._ask_all(step, deal, read, keep_prose, optional=True, told_as="match")
         reports = {id: usable[-1] if usable else None for id, usable in tries.items()}

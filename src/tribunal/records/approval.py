@@ -113,7 +113,12 @@ def _earlier_defects_are_fixed(case: _Case) -> Iterator[Bar]:
 
 
 def _checks_passed(case: _Case) -> Iterator[Bar]:
-    terms = case.ledger.terms
+    ledger, terms = case.ledger, case.ledger.terms
+    ran = {run.claim for run in ledger.checks}
+    for id in (id for id in ledger.skipped if id not in ran and not ledger.claims[id].ruling):
+        yield Bar(
+            "check-skipped", f'you asked for checks, and that of {id} has not run: "tribunal settle --run {id}"', (id,)
+        )
     for name in terms.failed_checks if terms.kind == "approval" else ():
         yield Bar("check-failed", f'the brief\'s check "{name}" failed')
 

@@ -19,8 +19,10 @@ _NOTHING = re.compile(r"\W*+(?:none|n/a|nothing)?\W*", re.I)
 _LABEL = re.compile(r"(?:(?:option|hypothesis) +)?\(?([A-Z]|H?\d+)(?:[).:]|\s+[-–—])\s+(.+)", re.I | re.S)
 _NAMED = re.compile(r"(?:,|and|\s|\([^()]*\))*(?:`([^`]+)`|\[[^\]]*\]\(([^)]+)\)|\"([^\"]+)\")")
 _CHECK = re.compile(r"([^`]*+|(?:[^`:]|`[^`]*`)*+:[* ]*+)(`{1,9}+)((?:(?!\2).)++)\2([^`]*)")
-_ANY_LABEL = re.compile(r"^(?:#+ (.*)|\*\*([^*\n]{1,60})\*\*|(\w[\w ]{0,40})(?::(?= *$| +`)|\n[=-]{3,} *$))", re.M)
-_LIKE_CHECKS = re.compile(r"check\w*|test(?:s|ing)?|verif\w+|validat\w+|commands?|ci|gates?|lint\w*|run")
+_ANY_LABEL = re.compile(
+    r"^ *(?:#+ ?(.*)|\*\*([^*\n]{1,60})\*\*|(?:[-*] )?(\w[\w ]{0,40})(?::(?= *$| +`)|\n[=-]{3,} *$))", re.M
+)
+_LIKE_CHECKS = re.compile(r"check\w*|test(?:s|ing)?|verif\w+|validat\w+|commands?|ci|gates?|lint\w*|run|pass|build")
 _FILE = re.compile(r"[\w.*-]*(?:/[\w.*-]+)*(?:/|\.[A-Za-z]\w*)")
 
 
@@ -192,11 +194,13 @@ def _checks_not_run(text: str, checks: list[Line]) -> Iterator[str]:
     for label, following in zip_longest(labels, labels[1:]):
         number, at = number + text.count("\n", at, label.start()), label.start()
         words, below = "".join(label.groups("")).strip(), text[label.end() : following.start() if following else None]
-        if number not in known and re.search("`|~~~", below) and _is_about_checks(words):
+        has_commands = re.search("`|~~~", below) or (following and following[0].lstrip().startswith(("- ", "* ")))
+        if number not in known and _is_about_checks(words) and (has_commands or re.match(r"(?i)\W*checks?\b", words)):
             yield (
                 f'The commands under "{words[:60]}", on line {number} of the brief, were not run as checks. '
                 'To run them, list them under "## Checks".'
             )
+            return
 
 
 def _is_about_checks(heading: str) -> bool:

@@ -26,13 +26,20 @@ SEVERITIES: dict[str, Severity] = {
 }
 _NONE = r"none|n/?a|null|not applicable"
 _NO_DEFECT = re.compile(rf"(?:(?:{_NONE}|not a defect|no (?:defect|issue)s?)(?: |$))*")
-_NO_LESS_SURE = re.compile(r"(?:(?:severity|priority|defect|issue|style|cosmetic|typo|docs|not blocking)(?: |$))*")
+_NO_LESS_SURE = re.compile(
+    r"(?:(?:severity|priority|defect|issue|style|naming|cosmetic|typo|docs|optional|pre existing|not blocking)(?: |$))*"
+)
 _NO_REASON = re.compile(
-    rf"(?:(?:{_NONE}|why|(?:no )?reason(?: given)?|withdraw\w*|retract\w*|i|it|this|claim|[mx]?\d+|tbd|todo)(?: |$))*"
+    rf"(?:(?:{_NONE}|why|(?:no )?reason(?: given)?|withdraw\w*|retract\w*|i|it|this|claim|[mx]?\d+|tbd|todo"
+    r"|ok(?:ay)?|yes|no|done|agreed|sure|fine)(?: |$))*"
+)
+_REFUSAL = re.compile(
+    r"(?i)^\W*(?:no|none|nothing)[.,;:]|(?:not|n.t|never) withdraw|\b(?:it|this) still\b|still stands"
 )
 _ALL_READ = re.compile(
     rf"(?:(?:{_NONE}|nothing(?: relevant)?|no files?|no artifacts?|nil|no"
-    r"|(?:all|every|everything|both)(?: (?:of )?(?:the )?(?:files?|artifacts?))?(?: (?:was|were|is|are))? read(?:able)?"
+    r"|(?:all|every|everything|both)(?: (?:of )?(?:the )?(?:files?|artifacts?))?(?: (?:was|were|is|are))?"
+    r" (?:read(?:able)?|provided(?: inline)?|available)"
     r"|i (?:have )?read (?:everything|it all|(?:all|every|both)(?: of)?(?: the)?(?: changed)?(?: files?| artifacts?)?)"
     r"|(?<= )i read (?:path|the (?:diff|file))(?: and (?:path|the diff))*|(?<= )in full"
     r"|(?<= )(?:but )?(?:i )?(?:did not run|ran nothing)(?: it| them| anything| the (?:code|tests))?)(?: |$))*"
@@ -60,7 +67,7 @@ def stance(text: str) -> Reading[Stance]:
 
 def severity(text: str) -> Reading[Severity | None]:
     said = _bare(text)
-    if _NO_DEFECT.fullmatch(said):
+    if _NO_DEFECT.fullmatch(said) and (said or not text.strip(" \n*_`.–—-")):
         return Reading(None, True)
     for pattern, value in SEVERITIES.items():
         found = re.match(rf"(?:(?:{pattern})(?: |$))+", said)
@@ -75,7 +82,7 @@ def read_everything(unread: str) -> bool:
 
 def is_a_reason(text: str) -> bool:
     """A withdrawal needs one. The verb over again, or a blank left from the form, is none."""
-    return bool(re.search(r"[^\W\d_]", text)) and not _NO_REASON.fullmatch(_bare(text))
+    return bool(re.search(r"[^\W\d_]", text)) and not (_NO_REASON.fullmatch(_bare(text)) or _REFUSAL.search(text))
 
 
 def _bare(text: str) -> str:

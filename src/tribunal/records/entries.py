@@ -86,6 +86,12 @@ class CheckRun(Value, frozen=True, tag="check"):
     consent: Literal["fair", "owner"] = "fair"
 
 
+class Skipped(Value, frozen=True, tag="skipped"):
+    """Checks that the user asked for, and that did not run because the consent was no longer on record."""
+
+    claims: tuple[str, ...]
+
+
 class Finding(Value, frozen=True, tag="finding"):
     """The owner's own ruling on a claim."""
 
@@ -100,4 +106,4 @@ class Excusal(Value, frozen=True, tag="excusal"):
     seat: str
 
 
-Entry = Round | Match | Correction | Amendment | CheckRun | Finding | Excusal
+Entry = Round | Match | Correction | Amendment | CheckRun | Skipped | Finding | Excusal

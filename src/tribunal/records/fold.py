@@ -9,7 +9,18 @@ from msgspec.structs import replace
 
 from tribunal.records import hypotheses, status
 from tribunal.records.claim import Claim
-from tribunal.records.entries import Amendment, CheckRun, Correction, Entry, Excusal, Finding, Match, Round, Statement
+from tribunal.records.entries import (
+    Amendment,
+    CheckRun,
+    Correction,
+    Entry,
+    Excusal,
+    Finding,
+    Match,
+    Round,
+    Skipped,
+    Statement,
+)
 from tribunal.records.ledger import Conflict, Ledger, Terms
 from tribunal.records.remark import Remark
 
@@ -37,6 +48,8 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
             ledger = replace(ledger, remarks=ledger.remarks | {ruled.id: ruled})
         case Finding():
             ledger = replace(ledger, findings=(*ledger.findings, entry))
+        case Skipped():
+            ledger = replace(ledger, skipped=(*ledger.skipped, *entry.claims))
         case Excusal():
             ledger = replace(ledger, excused=(*ledger.excused, entry.seat))
     return status.classify(ledger)
@@ -155,13 +168,14 @@ def _match(ledger: Ledger, entry: Match) -> Ledger:
 
 
 def _judged(ledger: Ledger, entry: Match) -> dict[str, Remark]:
-    """Any seat may say that a remark is an objection. Only its own can say that it is none."""
+    """Any seat may say that a remark is an objection. Only its own can clear it, or all others once it has left."""
     remarks = ledger.remarks | {remark.id: remark for remark in entry.remarks}
-    for seat, report in entry.reports.items():
-        for id in report.objections if report else ():
-            remarks[id] = replace(remarks[id], flagged=True)
-        for id in report.clear if report else ():
-            remarks[id] = replace(remarks[id], cleared=remarks[id].cleared or remarks[id].seat == seat)
+    reports = {seat: report for seat, report in entry.reports.items() if report}
+    for id, remark in remarks.items():
+        clearing = {seat for seat, report in reports.items() if id in report.clear}
+        judges = set(ledger.seats) - {remark.seat} if remark.seat in ledger.excused else {remark.seat}
+        flagged = remark.flagged or any(id in report.objections for report in reports.values())
+        remarks[id] = replace(remark, flagged=flagged, cleared=remark.cleared or judges <= clearing)
     return remarks
 
 

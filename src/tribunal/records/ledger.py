@@ -76,6 +76,7 @@ class Ledger(Value, frozen=True):
     amendments_sent: int = 0
     masked: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
     remarks: dict[str, Remark] = {}
     readings: dict[str, Reading] = {}
 

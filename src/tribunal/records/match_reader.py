@@ -14,6 +14,7 @@ _LABEL = re.compile(
 )
 _NONE = re.compile(r"(?:^|(?<=\.))[ \t*_`#-]{0,8}(?:NONE\b|None\W{0,4}$|none\W{0,4}$)", re.M)
 _SCORE = re.compile(r"(?im)^[ \t#*_`>+•-]{0,12}SCORES?[*_`:\[ ]{1,6}(P\d{1,5})\b(.{0,300})")
+_OWN_OBJECTION = re.compile(r"(?i)\W{0,12}OBJECTIONS?\W{1,6}(?![PX]\d|none|n/a)\w")
 _IDS = re.compile(r"(?:[\s,:&+=/*_`\[\]()↔•-]|and\b|vs\b\.?|versus\b|with\b|[PX]\d{1,5}\b)*", re.I)
 
 
@@ -35,10 +36,15 @@ def read_report(raw: str) -> Report:
 
 
 def prose(raw: str) -> str:
-    """The lines that are not findings of the match."""
-    lines = (_NONE.sub("", line) for line in labels.clean(raw).split("\n"))
-    findings = (_LABEL.search, _SCORE.match, re.compile(r"[\s*\[(•+-]*[PX]\d").match)
-    return "\n".join(line for line in lines if re.search(r"\w", line) and not any(find(line) for find in findings))
+    """What is left without the findings of the match."""
+    lines = (_NONE.sub("", line) for line in labels.clean(raw).split("\n") if not _SCORE.match(line))
+    rests = (line if _OWN_OBJECTION.match(line) else _after_ids(line) for line in lines)
+    return "\n".join(rest for rest in rests if not words.is_nothing(rest) and re.search(r"[^\W_]", rest))
+
+
+def _after_ids(line: str) -> str:
+    said = _LABEL.split(line)[-1]
+    return said[found.end() :].strip() if (found := _IDS.match(said)) else said
 
 
 def _rating(said: str) -> tuple[float, ...] | None:

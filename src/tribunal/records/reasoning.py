@@ -12,8 +12,9 @@ _TAG = re.compile(
     re.I | re.M | re.X,
 )
 _QUOTED = re.compile(
-    r"""^[ \t]*```[^`\n]*\n(?:(?![ \t]*```).*\n)*+[ \t]*```|"(?:[^"\\\n]|\\.){0,20000}+"|`[^`\n]*+`""", re.M
+    r"""^[ \t]*```[^`\n]*\n(?:(?![ \t]*```).*\n)*+[ \t]*```|(?<!\\)"(?:[^"\\\n]|\\.){0,20000}+"|`[^`\n]*+`""", re.M
 )
+_FORM = re.compile(r"^\W{0,8}(?:VERDICT INPUT|STANCE)\b", re.M)
 _IN_A_FIELD = re.compile(r"\W{0,8}[A-Z]{3,}[A-Z \d]{0,12}\W{0,3}:")
 
 
@@ -24,6 +25,8 @@ def removed(text: str) -> str:
     for tag in _tags(text):
         if not tag["opens"]:
             kept, at, inside = kept if inside else [], tag.end(), False
+        elif not inside and _FORM.search(text, at, tag.start()):
+            break  # Nobody reasons after answering. These are more words of the answer's.
         elif not inside:
             kept.append(text[at : tag.start()])
             inside = True
@@ -43,6 +46,8 @@ def _tags(text: str) -> Iterator[re.Match[str]]:
             quoted = following
         before = text[max(0, tag.start() - 2000) : tag.start()].rpartition("\n")[2]
         after = text[tag.end() : tag.end() + 2]
-        is_mention = before.strip() if tag["opens"] else _IN_A_FIELD.match(before) and re.match(r"[ ,.;:]\S?", after)
+        in_a_sentence = re.search(r"[a-z] $", before[-2:]) and re.match(r"[ ,][ a-z]|\.", after)
+        in_a_field = _IN_A_FIELD.match(before) and re.match(r"[ ,.;:']", after)
+        is_mention = before.strip() if tag["opens"] else in_a_sentence or in_a_field
         if not is_mention and not (quoted and quoted.start() < tag.start() < quoted.end()):
             yield tag

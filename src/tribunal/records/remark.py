@@ -7,7 +7,7 @@ from tribunal.records.value import Value
 Hold = Literal["never", "if-flagged", "until-cleared", "until-withdrawn"]
 """When a remark keeps its seat's `ship` from counting, from the weakest hold to the strongest."""
 HOLDS: tuple[Hold, ...] = get_args(Hold)
-SHOWN = 2000
+SHOWN = 6000
 """The characters of a remark that a prompt or a verdict has room for."""
 
 

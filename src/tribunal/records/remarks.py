@@ -13,7 +13,8 @@ Found = tuple[str, str, Hold]
 _KEPT = 20_000
 OTHER_TRY = "in another try"
 _OUTSIDE = "outside the form"
-_ABOUT_THE_WORK = re.compile(r"\w\.[a-z]{1,5}\b|\blines? \d|`|(?:\S+\s+){25}|[^\x00-\u024f\u2000-\u206f]{6}")
+_ONE_VALUE = "in a line that takes one value"
+_ABOUT_THE_WORK = re.compile(r"\w\.[a-z]{1,5}\b|\blines? \d|`|[^\x00-\u024f\u2000-\u206f]{6}")
 
 
 def in_answer(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
@@ -30,7 +31,7 @@ def in_answer(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
 def in_quick_answer(answer: Answer) -> Iterator[Found]:
     """Of an `ask`. Words outside the form may take the answer back, and then the seats are not shown to agree."""
     for text, where, hold in _of_leftovers(answer.leftovers):
-        yield text, where, hold if where == _OUTSIDE else "never"
+        yield text, where, "until-cleared" if where == _ONE_VALUE else hold if where == _OUTSIDE else "never"
 
 
 def in_set_aside(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
@@ -39,7 +40,7 @@ def in_set_aside(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
         if not closing.stable or (closing.stance not in ("ship", None) and not closing.guessed):
             yield closing.text, f"{OTHER_TRY}, which said {closing.stance or 'no stable position'}", "until-withdrawn"
         elif is_approval and not tone.approves(closing.text):
-            yield closing.text, OTHER_TRY, _if(tone.doubts(closing.text))
+            yield closing.text, OTHER_TRY, _if(closing.guessed or tone.doubts(closing.text))
     for leftover in answer.leftovers:
         if leftover.kind == "unfinished defect":
             yield leftover.text, f"{OTHER_TRY}, as a serious defect", "until-withdrawn"
@@ -47,7 +48,8 @@ def in_set_aside(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
     rest = [leftover for leftover in answer.leftovers if leftover.kind != "unfinished defect"]
     for text, _, hold in (*_of_leftovers(rest), *_of_fields(answer)):
         # A few words with no form around them are more often a vendor's notice than a review.
-        is_notice = is_prose and not (tone.doubts(text) or _ABOUT_THE_WORK.search(text))
+        is_review = tone.doubts(text) or len(text.split()) > 25 or _ABOUT_THE_WORK.search(text)
+        is_notice = is_prose and (tone.is_notice(text) or not is_review)
         yield text, OTHER_TRY, "if-flagged" if is_notice and hold == "until-cleared" else hold
     if answer.unread:
         yield f"UNREAD: {answer.unread}", OTHER_TRY, "never"
@@ -84,7 +86,7 @@ def _of_leftovers(leftovers: Sequence[Leftover]) -> Iterator[Found]:
         if each.kind == "framing":
             yield each.text, "as its framing", _if(tone.objects(each.text))
         elif each.kind == "closed field":
-            yield each.text, "in a line that takes one value", _if(tone.doubts(each.text.partition(": ")[2]))
+            yield each.text, _ONE_VALUE, _if(tone.doubts(each.text.partition(": ")[2]))
         elif each.kind == "in a field":
             yield each.text, "beside a field", "until-cleared" if tone.objects(each.text) else "never"
         elif each.kind != "outside":

@@ -43,8 +43,10 @@ class Tries:
 
     def keep(self, found: Iterable[remarks.Found], occasion: Occasion) -> None:
         known = [*occasion.ledger.remarks.values(), *self.set_aside]
-        if occasion.ledger.terms.quick:  # An `ask` approves nothing, so they are only shown.
-            found = [(text, where, "never") for text, where, _ in found]
+        if occasion.ledger.terms.quick:  # An `ask` has no round in which to withdraw them, only the match.
+            found = [
+                (text, where, "until-cleared" if hold == "until-withdrawn" else hold) for text, where, hold in found
+            ]
         self.set_aside += remarks.numbered(found, occasion.seat, occasion.round, known)
 
     def standing(self, occasion: Occasion) -> Statement | None:

@@ -126,7 +126,7 @@ def unbulleted(text: str) -> str:
 def _known(words: str, is_heading: bool) -> tuple[str, str] | None:
     if not is_heading and (words[:1].isspace() or not (":" in words[:60] or words.startswith("**"))):
         return None
-    found = _HEADING.fullmatch(words.strip().replace("**", "", 2))
+    found = _HEADING.fullmatch(words.strip().replace("**", "", 2).strip("*_" * is_heading))
     if not found:
         return None
     name = next(name for name, group in zip(NAMES, found.groups(), strict=False) if group)

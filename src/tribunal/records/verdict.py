@@ -94,7 +94,8 @@ def round_1_due(ledger: Ledger) -> bool:
     disputed = any(claim.relevant and claim.status == "disputed" for claim in ledger.claims.values())
     # A seat that ships beside an objection of its own is asked to choose between them.
     ships = {row.seat for row in ledger.positions() if row.position and row.position.stance == "ship"}
-    torn = any(remark.flagged and remark.stands and remark.seat in ships for remark in ledger.remarks.values())
+    raised = (remark for remark in ledger.remarks.values() if remark.flagged or remark.round == "match")
+    torn = any(remark.stands and remark.seat in ships for remark in raised)
     return "r1" not in ledger.steps and (disputed or torn or _unsent_amendment(ledger))
 
 

@@ -1,6 +1,7 @@
 """The same answers as JSON, for seats that can be held to a schema."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -88,7 +89,7 @@ def read_answer(raw: str) -> Answer:
     try:
         said = decode_reply(raw, WireAnswer)
     except OutOfShape as error:
-        return Answer(problems=(str(error),), leftovers=(Leftover("unfinished", body(raw)),))
+        return Answer(problems=(str(error),), leftovers=(_unfinished(body(raw)),))
     moves = [Move(change.move, change.id, change.text) for change in said.changes]
     for name, reply in said.replies.items():
         moves.append(Move(reply.move, name, reply.why, words.confidence(str(reply.probability))))
@@ -254,6 +255,13 @@ def each_key_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
         if found.setdefault(key, value) != value:
             raise ValueError(f"the key {key[:40]!r} is there twice")
     return found
+
+
+def _unfinished(text: str) -> Leftover:
+    severities, stances = (re.findall(rf'"{key}"\s*:\s*"([^"]{{1,200}})"', text) for key in ("defect", "stance"))
+    is_serious = any(closed.severity(said).value in ("blocker", "major") for said in severities)
+    objects = is_serious or any(closed.stance(said).value != "ship" for said in stances)
+    return Leftover("unfinished defect" if objects else "unfinished", text)
 
 
 def _block(claim: WireClaim) -> Block:

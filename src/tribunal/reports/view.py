@@ -10,6 +10,7 @@ from tribunal import templating
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.citation import Pointer
 from tribunal.records.result import Result, SeatRow
+from tribunal.reports import coverage
 from tribunal.runs.events import Call, Halt
 from tribunal.runs.run import Run
 
@@ -46,7 +47,7 @@ class View(ABC):
 
     @property
     def notes(self) -> list[str]:
-        return self.run.notes
+        return [*coverage.notes(self.snapshot), *self.run.notes]
 
     @cached_property
     def seats(self) -> list[SeatRow]:

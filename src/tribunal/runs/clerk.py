@@ -174,7 +174,8 @@ class Clerk:
                     self.progress.finished(self.run.names[id], ask.step, call.seconds, trouble or None)
                 unread = (answer.strip() if cause in (None, "out of shape", "cut off") else "") or unread
                 causes += [cause] if cause else []
-                if not (cause in failures.WORTH_A_SECOND_TRY if cause else complaint):
+                # An older release may have asked again where this one would not. What it was told still counts.
+                if not (cause in failures.WORTH_A_SECOND_TRY if cause else complaint or past):
                     break
             if usable or (
                 ask.optional and len(causes) == 2 and "error" not in causes and cause in ("out of shape", "cut off")

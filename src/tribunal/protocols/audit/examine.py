@@ -49,12 +49,12 @@ class Examiner:
     def doubts_in(self, raw: str, whole: list[Finding]) -> list[str]:
         """What a reply that cannot be used holds against the answer, apart from findings that stand as they are."""
         if whole:
-            # A span that is nearly the answer's words was misquoted, and not invented.
+            # One that has words of the answer in it was misquoted, and not invented.
             void = (each.finding for each in map(self._weigh, whole) if isinstance(each, SetAside))
-            return [f"{each.span}: {each.why}"[:SHOWN] for each in void if self._echoes(each.span)]
+            return [words[:SHOWN] for each in void if self._echoes(words := f"{each.span}: {each.why}")]
         words = readers.loose_words(raw)
-        is_about_it = tone.doubts(words) or self._echoes(words) or len(words.split()) > 25
-        return [words[:SHOWN]] if is_about_it and not tone.is_small_talk(words) else []
+        is_harmless = tone.is_small_talk(words) or tone.is_notice(words) or tone.approves(words)
+        return [] if is_harmless else [words[:SHOWN]]
 
     def as_finding(self, doubt: str) -> Finding:
         """A doubt that was neither made a finding nor withdrawn counts against the sentence that it is closest to."""

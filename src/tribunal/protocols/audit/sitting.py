@@ -14,7 +14,6 @@ from tribunal.records.answer import OutOfShape
 from tribunal.records.audit import cycles, readers, schemas, verdict
 from tribunal.records.audit.entries import Audit, Draft, Finding, Reconstruction
 from tribunal.records.citation import Citation
-from tribunal.reports import coverage
 from tribunal.runs.clerk import Ask, Clerk
 from tribunal.seats.failures import Cause
 
@@ -30,8 +29,6 @@ class Sitting:
         families = {card.id: card.family for card in self.run.start.seats}
         if families[self.plan.roles.solver] == families[self.plan.roles.auditor]:
             self.run.note("The Solver and the Auditor are of one family, and may share their blind spots.")
-        for note in coverage.notes(self.run.start.snapshot):
-            self.run.note(note)
 
     async def solve(self) -> None:
         done = self.docket.cycles
@@ -67,6 +64,8 @@ class Sitting:
             before = len(offered)
             try:
                 said = readers.audit(raw, offered)
+                if said.withdrawal and not doubts and not said.findings:
+                    raise OutOfShape("it has a WITHDRAWN line, and nothing to withdraw. Put objections in findings")
                 return _usable(examiner(said, said.findings), examiner)
             except OutOfShape:
                 doubts.extend(words for words in examiner.doubts_in(raw, offered[before:]) if words not in doubts)

@@ -4,8 +4,9 @@ import time
 
 from tribunal.hearing.sitting import Sitting
 from tribunal.records import verdict as rules
+from tribunal.records.entries import Skipped
 
-ASKED = "checks asked for"
+ASKED, DECLINED = "checks asked for", "checks declined"
 
 
 def note_consent(sitting: Sitting) -> None:
@@ -13,12 +14,17 @@ def note_consent(sitting: Sitting) -> None:
     if sitting.clerk.sandbox:
         sitting.run.step(ASKED, bool, lambda: True)
     elif sitting.run.recall(ASKED, bool):
-        sitting.run.note("This run began with the seats' checks switched on, and went on without them.")
+        sitting.run.note(note := "This run began with the seats' checks switched on, and went on without them.")
+        sitting.clerk.progress.say(f'{note} To run them, use "tribunal resume --checks sandbox" or "tribunal settle".')
 
 
 async def run_fair_checks(sitting: Sitting) -> None:
     run, sandbox, progress = sitting.run, sitting.clerk.sandbox, sitting.clerk.progress
-    for claim in rules.fair_checks_due(sitting.ledger):
+    due = rules.fair_checks_due(sitting.ledger)
+    lost_consent = not sandbox and run.recall(ASKED, bool) and not run.recall(DECLINED, bool)
+    if lost_consent and (skipped := tuple(claim.id for claim in due if claim.id not in sitting.ledger.skipped)):
+        sitting.minutes.enter("skipped", Skipped(skipped))
+    for claim in due:
         if sandbox and claim.check:
             progress.started("check", claim.id)
             began = time.monotonic()

@@ -19,9 +19,9 @@ _HARMLESS = re.compile(
 )
 _OF_A_CLEAN_AUDIT = re.compile(
     r"""(?ix)[\W_]*+(?:
-        (?:CLAIM|SOURCE|ORIGIN)\b[^"“]*+(?:["“].*["”]|["“][^"”]*+|(?<=\d))
-      | (?:FINDINGS|SOURCE|ORIGIN)[\W_]*none | END\ OF\ REPLY
-    )?[\W_]*"""
+        CLAIM\b[^"“]*+ | (?:CLAIM|SOURCE|ORIGIN)\b[^"“]*+(?:["“].{0,2000}["”]|["“][^"”]*+|(?<=\d))
+      | (?:FINDINGS|SOURCE|ORIGIN)[\W_]*+none | END\ OF\ REPLY
+    )?[\W_]{0,20}"""
 )
 
 
