@@ -329,3 +329,8 @@ def test_words_outside_the_form_are_shown_under_their_seat_and_can_be_cleared(la
     done = ask(lab, says("north"), "A sliding window is common here.\n\n" + says("south"), SAME + "\nCLEAR: X1")
     assert done.json["showing"] == "plain" and "They agree" in lab.read("report.html")
     assert "A sliding window is common here." in lab.read("answer.md").split("## bob")[1]
+
+
+def test_a_run_records_its_thresholds_so_that_new_defaults_do_not_change_it(lab):
+    ask(lab, says("north"), says("south"))
+    assert json.loads(lab.read("journal.jsonl").splitlines()[0])["data"]["plan"]["limits"]["confidence_gap"] == 0.15

@@ -1,5 +1,6 @@
 """Each kind of brief, status, mode, bar and stop rule, with scripted seats through the command line."""
 
+import asyncio
 import json
 import re
 
@@ -379,3 +380,13 @@ def test_a_file_that_the_brief_forgot_to_freeze_still_counts_as_unread(lab):
     answer = claim("Fine.", "ASSUMPTION") + closing("ship", unread="limiter.py")
     done = lab.panel(brief=brief, ann=answer, bob=answer)
     assert done.mode == "human-call" and "names no artifacts" in done.json["notes"][-1]
+
+
+def test_the_python_api_works_inside_a_running_event_loop(lab):
+    lab.seat(ann=ships(), bob=ships())
+    lab.write("brief.md", APPROVAL + "\n## Checks\n\n- tests: `true`\n")
+
+    async def notebook():
+        return tribunal.panel("brief.md")
+
+    assert asyncio.run(notebook()).mode == "ship"

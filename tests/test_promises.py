@@ -13,11 +13,13 @@ from conftest import REPO, SEAT
 
 import tribunal
 from tribunal import errors, protocols
+from tribunal.api import study
 from tribunal.cli.group import tribunal as group
 from tribunal.seats import config
 
 PROMISED = Path(__file__).with_name("promised.txt")
 FIXTURES = Path(__file__).with_name("format-1")
+STUDY = (study.study, study.stored, study.judge_again)
 PRINTED = {
     "panel": "records.result.Result",
     "ask": "records.result.AskResult",
@@ -66,9 +68,10 @@ def keys(kind, path):
 
 
 def functions():
-    for name in tribunal.__all__:
+    public = {name: getattr(tribunal, name) for name in tribunal.__all__}
+    for name, function in (public | {f"api.study.{each.__name__}": each for each in STUDY}).items():
         yield f"python {name}"
-        if inspect.isfunction(function := getattr(tribunal, name)):
+        if inspect.isfunction(function):
             for place, each in enumerate(inspect.signature(function).parameters.values(), 1):
                 shown = each.replace(annotation=each.empty)
                 yield f"python {name}({'*' if each.kind == each.KEYWORD_ONLY else place}, {shown})"

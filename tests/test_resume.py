@@ -1,4 +1,5 @@
 import contextlib
+import fcntl
 import json
 import os
 import shutil
@@ -219,3 +220,12 @@ def test_replay_reads_every_recorded_try_even_if_it_would_not_ask_again_today(la
         lab.panel(ann=[ships(), rejects()], bob={"r0": {"exit": 1}})
     lab.seat(ann=ships(), bob=rejects())
     assert lab.run("resume", "--json").mode == "dont"
+
+
+def test_a_listing_that_looks_at_the_lock_does_not_turn_a_writer_away(lab, monkeypatch):
+    lab.panel(ann=ships(), bob=ships())
+    listing = os.open(lab.latest, os.O_RDONLY)
+    fcntl.flock(listing, fcntl.LOCK_SH)
+    monkeypatch.setattr("time.sleep", lambda _: fcntl.flock(listing, fcntl.LOCK_UN))
+    assert lab.run("resume").code == 0
+    os.close(listing)

@@ -4,22 +4,26 @@ import importlib
 
 TYPE_CHECKING = False  # Importing typing, or anything below, would slow every start of the command.
 if TYPE_CHECKING:
-    from tribunal.api.ask import ask
-    from tribunal.api.audit import audit
-    from tribunal.api.conduct import resume
-    from tribunal.api.debate import debate
-    from tribunal.api.draft import draft
-    from tribunal.api.panel import claims, panel
-    from tribunal.api.refine import refine
-    from tribunal.errors import BadInput, TribunalError
-    from tribunal.records.result import AskResult, DryRun, Result
+    from tribunal.api.ask import ask as ask
+    from tribunal.api.audit import audit as audit
+    from tribunal.api.conduct import resume as resume
+    from tribunal.api.debate import debate as debate
+    from tribunal.api.draft import draft as draft
+    from tribunal.api.panel import claims as claims
+    from tribunal.api.panel import panel as panel
+    from tribunal.api.refine import refine as refine
+    from tribunal.errors import BadInput as BadInput
+    from tribunal.errors import TribunalError as TribunalError
+    from tribunal.records.audit.result import AuditResult as AuditResult
+    from tribunal.records.debate.result import DebateResult as DebateResult
+    from tribunal.records.draft.result import DraftResult as DraftResult
+    from tribunal.records.refine.result import RefineResult as RefineResult
+    from tribunal.records.result import AskResult as AskResult
+    from tribunal.records.result import DryRun as DryRun
+    from tribunal.records.result import Result as Result
+    from tribunal.runs.progress import Progress as Progress
 
 _HOMES = {
-    "AskResult": "records.result",
-    "BadInput": "errors",
-    "DryRun": "records.result",
-    "Result": "records.result",
-    "TribunalError": "errors",
     "ask": "api.ask",
     "audit": "api.audit",
     "claims": "api.panel",
@@ -28,22 +32,18 @@ _HOMES = {
     "panel": "api.panel",
     "refine": "api.refine",
     "resume": "api.conduct",
+    "AskResult": "records.result",
+    "AuditResult": "records.audit.result",
+    "BadInput": "errors",
+    "DebateResult": "records.debate.result",
+    "DraftResult": "records.draft.result",
+    "DryRun": "records.result",
+    "Progress": "runs.progress",
+    "RefineResult": "records.refine.result",
+    "Result": "records.result",
+    "TribunalError": "errors",
 }
-__all__ = [
-    "AskResult",
-    "BadInput",
-    "DryRun",
-    "Result",
-    "TribunalError",
-    "ask",
-    "audit",
-    "claims",
-    "debate",
-    "draft",
-    "panel",
-    "refine",
-    "resume",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from tribunal import templating, text
+from tribunal import loop, templating, text
 from tribunal.checks import sandbox
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
@@ -59,7 +59,7 @@ def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
             *(_examine(seat, queues[seat.queue or seat.name]) for seat in seats)
         ), await confined
 
-    found, fault = asyncio.run(everything())
+    found, fault = loop.run(everything())
     problems = [health.problem for health in found if health.problem]
     families = {health.family for health in found if not health.problem}
     if len(families) < 2 and not names:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tribunal.api import conduct
 from tribunal.api.conduct import Place, path
@@ -13,6 +13,7 @@ from tribunal.hearing import convene
 from tribunal.hearing.convene import Frozen
 from tribunal.protocols.ask import conversation, method
 from tribunal.protocols.ask.conversation import Turn
+from tribunal.records.divergence import StoredThresholds
 from tribunal.records.result import DryRun, Result
 from tribunal.runs import archive, attempts
 from tribunal.runs.clerk import Caps, cards
@@ -20,6 +21,7 @@ from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
 from tribunal.seats import bench
 from tribunal.seats import config as configs
+from tribunal.seats.config import Config
 from tribunal.seats.seat import Seat
 
 
@@ -53,7 +55,7 @@ def ask(
         return conduct.start(
             "ask",
             frozen.matter,
-            Turn(frozen.plan, settings.thresholds, best=best),
+            Turn(frozen.plan, _stored(settings), best=best),
             frozen.snapshot,
             out=out,
             seats=sitting,
@@ -79,12 +81,16 @@ def ask(
         frozen = _frozen(question, list(map(Path, paths)) or again, run.root, max_claims)
         clerk = conduct.reconvene(run, config, (), None, caps, progress, thaw=False)
         best = outcomes.best_record(run.root, question, run.start.seats)
-        turn = conversation.following(run, Turn(frozen.plan, clerk.settings.thresholds, frozen.snapshot, best))
+        turn = conversation.following(run, Turn(frozen.plan, _stored(clerk.settings), frozen.snapshot, best))
         rehearsal = _rehearse(Frozen(frozen.matter, turn.plan, frozen.snapshot), list(clerk.seats.values()))
         if dry_run:
             return rehearsal
         run.enter("turn", turn)
         return conduct.proceed(clerk)
+
+
+def _stored(settings: Config) -> StoredThresholds:
+    return StoredThresholds(**asdict(settings.thresholds))
 
 
 def _frozen(question: str, paths: list[Path], project: Path | None, max_claims: int) -> Frozen:

@@ -1,6 +1,5 @@
 """Start a run of any protocol, or go on with one, and see it as far as it will go."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from os import PathLike
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from tribunal import disk, protocols
+from tribunal import disk, loop, protocols
 from tribunal.errors import BadInput, Incomplete, Waiting
 from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
@@ -126,7 +125,7 @@ def proceed(clerk: Clerk) -> Result:
         attempts.note(run.folder)
     try:
         with clerk:
-            asyncio.run(method.proceed(clerk))
+            loop.run(method.proceed(clerk))
     except (Incomplete, Waiting) as stop:
         view = method.view(run)
         # The journal has the halt, and `show` makes the page afresh.

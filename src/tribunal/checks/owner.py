@@ -1,12 +1,11 @@
 """The brief's own Checks. They are the owner's commands, so they run in the project, unconfined, once."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from tribunal import limits, text
+from tribunal import limits, loop, text
 from tribunal.errors import BadInput
 from tribunal.evidence import git
 from tribunal.evidence.copies import Copy
@@ -28,7 +27,7 @@ def run_all(
             )
     for check in checks:
         say(f"Running the check {check.name}: {check.command}")
-        passed, report = asyncio.run(_run(check.command, root))
+        passed, report = loop.run(_run(check.command, root))
         outputs[check.path] = File(Store().put(report.encode()), len(report.encode()))
         failed += [] if passed or check.may_fail else [check.name]
     return replace(snapshot, context=snapshot.context | outputs, generated=(*snapshot.generated, *outputs)), tuple(

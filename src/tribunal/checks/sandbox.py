@@ -12,7 +12,7 @@ from typing import Literal
 
 import psutil
 
-from tribunal import limits, text
+from tribunal import limits, loop, text
 from tribunal.checks import confinement, toolchain
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
@@ -92,7 +92,7 @@ def working(config: Config) -> Sandbox:
     try:
         (canary := outside.scratch / "canary").write_text("HOLDS\nseen\n")
         script = Script("sh", f"cat '{canary}' 2>/dev/null || echo HOLDS")
-        probe = asyncio.run(sandbox.run("probe", script, Snapshot(), outside.project, "owner"))
+        probe = loop.run(sandbox.run("probe", script, Snapshot(), outside.project, "owner"))
     finally:
         outside.remove()
     if probe.outcome != "holds":

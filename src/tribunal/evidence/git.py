@@ -1,4 +1,7 @@
-"""The little that Tribunal asks of git."""
+"""The little that Tribunal asks of git.
+
+Not through GitPython: it can add to the environment of a call, but cannot take a hook's variables out of it.
+"""
 
 import os
 import subprocess

@@ -1,13 +1,12 @@
 """Carry out a person's choice. Each is an event in that run's journal, and none calls a seat."""
 
-import asyncio
 from datetime import date
 from pathlib import Path
 from typing import cast
 
 from msgspec.structs import replace
 
-from tribunal import disk, text
+from tribunal import disk, loop, text
 from tribunal.archive import outcomes
 from tribunal.checks import sandbox
 from tribunal.errors import BadInput
@@ -54,7 +53,7 @@ def act(item: Item, choice: str, words: str, delta: str, config: Path | None) ->
         _record(run, item, Action(item.id, cast(Choice, choice), text.line(words)))
         if choice == "escalate":
             event = {"event_id": item.id, "question": item.title, "escalated": True}
-            asyncio.run(escalation.announce(run, item.id, event, configs.load(archive.config_of(run.start.id, config))))
+            loop.run(escalation.announce(run, item.id, event, configs.load(archive.config_of(run.start.id, config))))
         said = {
             "accept": "The majority view is accepted, and tagged as highly uncertain.",
             "show": "Every view stands, side by side.",

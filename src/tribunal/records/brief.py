@@ -24,7 +24,7 @@ class OwnerCheck(Value, frozen=True):
         return f"checks/{self.name}.txt"
 
 
-class Brief(Value, frozen=True):
+class Brief(Value, frozen=True, omit_defaults=False):
     text: str
     """What seats are sent: the source without its comments."""
     title: str

@@ -29,6 +29,19 @@ class Thresholds(Value, frozen=True, forbid_unknown_fields=True):
     settled: float = 0.92
 
 
+class StoredThresholds(Thresholds, frozen=True, omit_defaults=False):
+    """A run records each value. Early ones left out those below, which must stay whatever the settings become."""
+
+    confidence_gap: float = 0.15
+    chain_gap: int = 2
+    pillar_gap: float = 0.12
+    age_days: int = 90
+    decay: float = 0.05
+    unsure: float = 0.70
+    show_all: float = 0.90
+    settled: float = 0.92
+
+
 class Pair(Value, frozen=True):
     ids: tuple[str, str]
     conflict: bool

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -11,17 +12,35 @@ from tribunal import disk
 from tribunal.errors import BadInput
 from tribunal.runs import archive, journal
 
+_TRIES, _PAUSE = 50, 0.01
+
 
 @contextmanager
-def locked(folder: Path, wait: bool = False) -> Iterator[None]:
+def locked(folder: Path, wait: bool = False, patient: bool = True) -> Iterator[None]:
     """The kernel drops the lock when the process ends, so none is ever stale."""
     handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            raise BadInput(f"{folder} is in use by another process. Wait for it to end.") from None
+        # A listing holds the lock for an instant, to see whether a run is in use.
+        for left in reversed(range(_TRIES)):
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+                break
+            except BlockingIOError:
+                if not (left and patient):
+                    raise BadInput(f"{folder} is in use by another process. Wait for it to end.") from None
+                time.sleep(_PAUSE)
         yield
+    finally:
+        os.close(handle)
+
+
+def is_locked(folder: Path) -> bool:
+    handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        return False
+    except BlockingIOError:
+        return True
     finally:
         os.close(handle)
 
@@ -61,6 +80,6 @@ def _remove_abandoned(home: Path) -> None:
     dated = (name for name in os.listdir(home) if re.match(r"\d{4}-\d\d-\d\d-", name))
     for folder in (home / name for name in dated if not os.path.lexists(f"{home}/{name}/{journal.FILE}")):
         # A record that is kept by hand has no journal either, but it is not empty.
-        with suppress(OSError, BadInput), locked(folder):
+        with suppress(OSError, BadInput), locked(folder, patient=False):
             disk.draft_of(folder / journal.FILE).unlink(missing_ok=True)
             folder.rmdir()

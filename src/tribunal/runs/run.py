@@ -205,11 +205,7 @@ class Run:
 
     @property
     def is_in_use(self) -> bool:
-        try:
-            with custody.locked(self.folder):
-                return False
-        except BadInput:
-            return True
+        return custody.is_locked(self.folder)
 
     def item(self, key: str) -> str:
         """A short, lasting id for something in this run that a person may act on."""

@@ -1,6 +1,5 @@
 """A seat that is a vendor's CLI, driven by the data in `adapters/<name>/seat.yaml`."""
 
-import asyncio
 import json
 import os
 import re
@@ -10,7 +9,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from tribunal import disk, kit
+from tribunal import disk, kit, loop
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
@@ -97,7 +96,7 @@ class AdapterSeat(ProcessSeat):
             raise BadInput(f"{missing} {self.cure('not installed')}.")
 
     def prepare(self, say: Callable[[str], None]) -> None:
-        if self.adapter.min_version and (fault := self.too_old(asyncio.run(self.version()))):
+        if self.adapter.min_version and (fault := self.too_old(loop.run(self.version()))):
             raise BadInput(f"{fault} {self.cure('not installed')}.")
 
     def too_old(self, version: str | None) -> str | None:
@@ -122,7 +121,7 @@ class AdapterSeat(ProcessSeat):
         """None where the CLI has no way to say."""
         if not (self.program and self.adapter.login_check):
             return None
-        done = asyncio.run(self.probe(self.adapter.login_check))
+        done = loop.run(self.probe(self.adapter.login_check))
         said = (done.stdout + done.stderr).decode(errors="replace")
         return done.status == 0 and not (self.adapter.logged_out and re.search(self.adapter.logged_out, said))
 

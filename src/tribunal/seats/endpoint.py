@@ -1,9 +1,8 @@
 """A seat behind an OpenAI-compatible endpoint: Ollama, vLLM, a hosted gateway."""
 
-import asyncio
 import os
 import re
-import time
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -13,8 +12,6 @@ from tribunal.errors import BadInput
 from tribunal.seats import failures, http
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.seat import Reply, Request, Seat
-
-_TRIES = 4
 
 
 class _Message(msgspec.Struct):
@@ -61,29 +58,27 @@ class EndpointSeat(Seat):
         return "Check the key that its key_env names" if cause == "not logged in" else super().cure(cause)
 
     async def call(self, request: Request) -> Reply:
-        key = os.environ.get(self.config.key_env or "", "").strip()
-        body = msgspec.json.encode({"model": self.model, **chat_request(request), **self.sampling})
-        deadline = time.monotonic() + self.config.timeout
-        for attempt in range(_TRIES):
-            try:
-                response = await http.post(self.url, body, key, deadline - time.monotonic())
-            except TimeoutError:
-                return Reply(cause="time-out", detail=f"after {self.config.timeout:g} s")
-            except http.Unreachable as error:
-                return Reply(cause="unreachable", detail=str(error))
-            if len(response.body) >= limits.OUTPUT_BYTES:
-                return Reply(cause="too long", detail="its output passed the limit of 64 MiB")
-            if response.status == 200:
-                return read_completion(response.body, request)
-            reply = _failure(response, request)
-            pause = response.pause(default=0.5 * 2**attempt)
-            waiting_helps = (
-                response.status in http.BUSY and reply.cause != "quota" and time.monotonic() + pause < deadline
-            )
-            if not waiting_helps or attempt == _TRIES - 1:
-                break
-            await asyncio.sleep(pause)
-        return reply
+        body = {"model": self.model, **chat_request(request), **self.sampling}
+        response = await post(self.url, body, self.config, lambda busy: _failure(busy, request).cause != "quota")
+        if isinstance(response, Reply):
+            return response
+        return read_completion(response.body, request) if response.status == 200 else _failure(response, request)
+
+
+async def post(
+    url: str, body: object, config: SeatConfig, waiting_helps: Callable[[http.Response], bool] = lambda _: False
+) -> http.Response | Reply:
+    """A Reply if the server gave no response worth reading."""
+    key = os.environ.get(config.key_env or "", "").strip()
+    try:
+        response = await http.post(url, msgspec.json.encode(body), key, config.timeout, None, waiting_helps)
+    except TimeoutError:
+        return Reply(cause="time-out", detail=f"after {config.timeout:g} s")
+    except http.Unreachable as error:
+        return Reply(cause="unreachable", detail=str(error))
+    if len(response.body) >= limits.OUTPUT_BYTES:
+        return Reply(cause="too long", detail="its output passed the limit of 64 MiB")
+    return response
 
 
 def chat_request(request: Request) -> dict[str, Any]:

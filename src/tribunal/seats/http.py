@@ -1,19 +1,19 @@
-"""One POST, with a deadline on the whole of it."""
+"""One POST, with a deadline on the whole of it, tried again while the server is only busy."""
 
 import asyncio
+import os
 import re
-import threading
+import ssl
 import time
-import urllib.error
-import urllib.request
-from concurrent.futures import Future
+from collections.abc import Callable
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from http.client import HTTPException
+from functools import cache
 
 from tribunal import limits
 
-BUSY = (429, 500, 502, 503, 504, 529)
+_BUSY = (429, 500, 502, 503, 504, 529)
+_TRIES = 4
 
 
 class Unreachable(Exception):
@@ -24,48 +24,63 @@ class Unreachable(Exception):
 class Response:
     status: int
     body: bytes
-    retry_after: str | None
+    retry_after: str
 
     def pause(self, default: float) -> float:
         """The seconds that the server asks for before another try."""
-        if re.fullmatch(r"\d+(?:\.\d+)?", header := (self.retry_after or "").strip()):
-            return float(header)
+        if re.fullmatch(r"\d+(?:\.\d+)?", self.retry_after):
+            return float(self.retry_after)
         try:
-            return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
+            return max(0.0, parsedate_to_datetime(self.retry_after).timestamp() - time.time())
         except ValueError:
             return default
 
 
-class _StayPut(urllib.request.HTTPRedirectHandler):
-    """A redirected POST would arrive as a GET with no body, at a host that the user never named."""
+async def post(
+    url: str,
+    body: bytes,
+    key: str,
+    seconds: float,
+    key_header: str | None = None,
+    waiting_helps: Callable[[Response], bool] = lambda _: False,
+) -> Response:
+    """The key goes as a bearer token, unless it has a header of its own. No redirect is followed."""
+    import httpx  # Slow to load, and a run with CLI seats needs none.
 
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
-async def post(url: str, body: bytes, key: str, seconds: float, key_header: str | None = None) -> Response:
-    """The key goes as a bearer token, unless it has a header of its own."""
-    request = urllib.request.Request(url, body, {"Content-Type": "application/json", "User-Agent": "tribunal"})
-    if key:
-        request.add_unredirected_header(key_header or "Authorization", key if key_header else f"Bearer {key}")
-    outcome: Future[Response] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def send() -> None:
-        try:
-            outcome.set_result(_send(request, seconds + 1))
-        except (OSError, HTTPException, ValueError) as error:
-            outcome.set_exception(Unreachable(str(getattr(error, "reason", error))))
-
-    # A daemon, unlike the threads of an executor, does not make Ctrl-C wait for a slow server.
-    threading.Thread(target=send, daemon=True).start()
-    return await asyncio.wait_for(asyncio.wrap_future(outcome), seconds)
-
-
-def _send(request: urllib.request.Request, seconds: float) -> Response:
+    # Unpacked, a small reply could be far over the limit before its size is seen.
+    headers = {"Content-Type": "application/json", "User-Agent": "tribunal", "Accept-Encoding": "identity"}
+    headers |= {key_header or "Authorization": key if key_header else f"Bearer {key}"} if key else {}
+    deadline = time.monotonic() + seconds
     try:
-        response = urllib.request.build_opener(_StayPut).open(request, timeout=seconds)
-    except urllib.error.HTTPError as error:
-        response = error
-    with response:
-        return Response(response.status, response.read(limits.OUTPUT_BYTES), response.headers.get("Retry-After"))
+        # Loading the certificates takes longer than a local server takes to answer.
+        client = httpx.AsyncClient(headers=headers, timeout=None, verify=url.startswith("https:") and _certificates())
+        async with asyncio.timeout(seconds), client:
+            for attempt in range(_TRIES):
+                async with client.stream("POST", url, content=body) as sent:
+                    received = bytearray()
+                    async for chunk in sent.aiter_raw():
+                        received += chunk
+                        if len(received) >= limits.OUTPUT_BYTES:
+                            break
+                response = Response(sent.status_code, bytes(received), sent.headers.get("Retry-After", "").strip())
+                pause = response.pause(default=0.5 * 2**attempt)
+                is_last = attempt == _TRIES - 1 or time.monotonic() + pause >= deadline
+                if is_last or response.status not in _BUSY or not waiting_helps(response):
+                    break
+                await asyncio.sleep(pause)
+    except (httpx.HTTPError, httpx.InvalidURL, ImportError, ValueError) as error:
+        raise Unreachable(_first_cause(error)) from None
+    return response
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """The system's, which is where a company puts its own."""
+    return ssl.create_default_context()
+
+
+def _first_cause(error: BaseException) -> str:
+    """The client says only that "all connection attempts failed"."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause
+    return os.strerror(error.errno) if isinstance(error, ConnectionError) and error.errno else str(error)

@@ -5,9 +5,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from tribunal import limits
 from tribunal.errors import BadInput
-from tribunal.seats import environment, failures, http
+from tribunal.seats import endpoint, environment, failures
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
@@ -61,15 +60,9 @@ class OllamaSeat(AdapterSeat):
             "truncate": False,
             "shift": False,
         }
-        key = os.environ.get(self.config.key_env or "", "").strip()
-        try:
-            response = await http.post(f"{self.url}/api/chat", msgspec.json.encode(body), key, self.config.timeout)
-        except TimeoutError:
-            return Reply(cause="time-out", detail=f"after {self.config.timeout:g} s")
-        except http.Unreachable as error:
-            return Reply(cause="unreachable", detail=str(error))
-        if len(response.body) >= limits.OUTPUT_BYTES:
-            return Reply(cause="too long", detail="its output passed the limit of 64 MiB")
+        response = await endpoint.post(f"{self.url}/api/chat", body, self.config)
+        if isinstance(response, Reply):
+            return response
         said = f"{response.status}: {response.body[:300].decode(errors='replace')}"
         if response.status == 404:
             return Reply(cause="not installed", detail=said)

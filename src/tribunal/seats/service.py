@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_TRIES = 4
 _SECONDS = 120
 _LONGEST_PAUSE = 60
 
@@ -36,22 +35,18 @@ class Service:
     async def ask(self, question: object, shape: type[T]) -> T:
         """Raises Incomplete with the cause and the cure, as a clause that the advice to resume can follow."""
         # The config imports this module, and most commands never make a request.
-        import asyncio
-
         from tribunal.seats import http
 
-        for attempt in range(1, _TRIES + 1):
-            try:
-                response = await http.post(self.url, msgspec.json.encode(question), self.key, _SECONDS, self.key_header)
-            except TimeoutError:
-                raise self.failure("timed out", f"after {_SECONDS} s", "Wait a little") from None
-            except http.Unreachable as error:
-                raise self.failure("cannot be reached", str(error), "Check its url and the network") from None
-            pause = response.pause(default=0.25 * 2**attempt)
-            waiting_helps = response.status in http.BUSY and not _out_of_quota(response) and pause <= _LONGEST_PAUSE
-            if not waiting_helps or attempt == _TRIES:
-                break
-            await asyncio.sleep(pause)
+        def waiting_helps(busy: http.Response) -> bool:
+            return not _out_of_quota(busy) and busy.pause(default=0) <= _LONGEST_PAUSE
+
+        try:
+            body = msgspec.json.encode(question)
+            response = await http.post(self.url, body, self.key, _SECONDS, self.key_header, waiting_helps)
+        except TimeoutError:
+            raise self.failure("timed out", f"after {_SECONDS} s", "Wait a little") from None
+        except http.Unreachable as error:
+            raise self.failure("cannot be reached", str(error), "Check its url and the network") from None
         if response.status != 200:
             what, cure = _diagnose(response)
             raise self.failure(what, f"{response.status}: {response.body.decode(errors='replace')}", cure)

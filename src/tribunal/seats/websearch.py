@@ -84,7 +84,7 @@ def _service(settings: Search) -> Service:
         variable = "the variable that key_env names" if settings.key_env else _KEY_ENVS[provider]
         raise BadInput(f"web search through {provider} needs a key. Set {variable}.")
     url = address(settings.url or _URLS[provider], "/search")
-    return Service(provider, url, key, "X-API-KEY" if provider == "serper" else None)
+    return Service(provider, url, key, "X-Api-Key" if provider == "serper" else None)
 
 
 def _is_on_the_web(url: str) -> bool:

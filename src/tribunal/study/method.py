@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from tribunal import disk
+from tribunal import disk, loop
 from tribunal.errors import BadInput, Incomplete
 from tribunal.hearing import convene
 from tribunal.protocols.audit import convene as casting
@@ -132,7 +132,7 @@ def side_by_side(jobs: Sequence[T], work: Callable[[T], Awaitable[R]], seats: Se
     async def every() -> None:
         await asyncio.gather(*map(one, range(len(jobs))))
 
-    asyncio.run(every())
+    loop.run(every())
     if outages:
         raise Incomplete(f"{outages[0]}, then run the same command again. Finished calls are saved.")
     return [done[number] for number in sorted(done)]

@@ -5,7 +5,7 @@ import msgspec
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.hearing.minutes import Minutes
 from tribunal.hearing.plan import Plan
-from tribunal.records.divergence import Thresholds
+from tribunal.records.divergence import StoredThresholds
 from tribunal.records.turns import Outcome
 from tribunal.records.value import Value
 from tribunal.runs.run import Run
@@ -13,7 +13,7 @@ from tribunal.runs.run import Run
 
 class Turn(Value, frozen=True):
     plan: Plan
-    limits: Thresholds
+    limits: StoredThresholds
     snapshot: Snapshot | None = None
     """None for the first, whose files are the run's."""
     best: str | None = None

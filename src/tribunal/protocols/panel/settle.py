@@ -1,7 +1,6 @@
 """The owner settles a claim: by approving its check, or by their own finding."""
 
-import asyncio
-
+from tribunal import loop
 from tribunal.checks.sandbox import Sandbox
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
@@ -25,7 +24,7 @@ def approve(docket: Docket, id: str, sandbox: Sandbox) -> CheckRun:
     if not claim.check or claim.text != claim.first.text:
         raise BadInput(f"{claim.id} has no check of what it says now. Use --holds or --refuted.")
     freeze.thaw(run.start.snapshot, run.root, run.folder)
-    result = asyncio.run(sandbox.run(claim.id, claim.check, run.start.snapshot, run.root, "owner"))
+    result = loop.run(sandbox.run(claim.id, claim.check, run.start.snapshot, run.root, "owner"))
     _enter(docket, "check", result)
     return result
 

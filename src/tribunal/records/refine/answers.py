@@ -20,45 +20,45 @@ _FENCED = re.compile(r"(?s)(`{3,})(?:markdown|md|text)?\n((?:(?!\n\1).)*)\n\1")
 _BLANK_FORM = re.compile(r"<[^<>\n]*>")
 
 
-class Said(msgspec.Struct, frozen=True, tag=True, forbid_unknown_fields=True):
-    """A key of the seat's own invention may hold a critique, so it is not passed over."""
+class Said(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A key of the seat's own invention may hold a critique, so it is not passed over. Tags are stored."""
 
 
-class Exploration(Said, frozen=True):
+class Exploration(Said, frozen=True, tag="Exploration"):
     assumptions: SomePoints
     consequences: SomePoints
 
 
-class Writing(Said, frozen=True):
+class Writing(Said, frozen=True, tag="Writing"):
     text: Words
     notes: Points
 
 
-class Fusion(Said, frozen=True):
+class Fusion(Said, frozen=True, tag="Fusion"):
     text: Words
     reasons: SomePoints
 
 
-class Addition(Said, frozen=True):
+class Addition(Said, frozen=True, tag="Addition"):
     section: int
     text: Words
 
 
-class Vote(Said, frozen=True):
+class Vote(Said, frozen=True, tag="Vote"):
     excerpts: SomePoints
     route: Route
 
 
-class Ranking(Said, frozen=True):
+class Ranking(Said, frozen=True, tag="Ranking"):
     order: tuple[int, ...]
 
 
-class Review(Said, frozen=True):
+class Review(Said, frozen=True, tag="Review"):
     weakest: str
     critiques: Points
 
 
-class Scores(Said, frozen=True):
+class Scores(Said, frozen=True, tag="Scores"):
     coherence: Mark
     depth: Mark
     originality: Mark
