@@ -11,15 +11,14 @@ import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from tribunal.errors import MalformedReply
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.protocols.draft import tiers
-from tribunal.protocols.draft.prompts import prompt
-from tribunal.records.answer import OutOfShape
-from tribunal.records.draft import replies, schemas
-from tribunal.records.draft.entries import Excerpt
-from tribunal.seats import bench, config
-from tribunal.seats.seat import Request, Seat
+from tribunal.protocols.draft import replies, rules
+from tribunal.protocols.draft.replies import prompt
+from tribunal.protocols.draft.types import Excerpt
+from tribunal.seats import config, select
+from tribunal.seats.seat import Seat, SeatRequest
 
 BATCH = 4
 
@@ -39,13 +38,13 @@ def grade(seat: Seat, pairs: list[dict[str, str]], copy: Copy) -> list[str]:
     dossier = [Excerpt(f"E{n}", "web", 1, pair["evidence"]) for n, pair in enumerate(pairs, 1)]
     claims = {f"P{n}": pair["claim"] for n, pair in enumerate(pairs, 1)}
     asked = seat.dress(prompt("grade", dossier=dossier, propositions=claims, others={})(seat))
-    schema = schemas.grades(claims, [excerpt.id for excerpt in dossier]) if seat.takes_schema else None
-    reply = asyncio.run(seat.call(Request("grade", asked, schema, copy, copy.scratch)))
+    schema = replies.grades_schema(claims, [excerpt.id for excerpt in dossier]) if seat.takes_schema else None
+    reply = asyncio.run(seat.call(SeatRequest("grade", asked, schema, copy, copy.scratch)))
     try:
         grades = replies.grades(reply.text.decode(), claims, {})
-    except OutOfShape:
+    except MalformedReply:
         return ["no usable reply"] * len(pairs)
-    judged = tiers.judge({id: (claims[id], grades[id]) for id in claims}, dossier, {})
+    judged = rules.judge({id: (claims[id], grades[id]) for id in claims}, dossier, {})
     return [f"said {each.grade.tier}, held {each.tier}" for each in judged.values()]
 
 
@@ -56,7 +55,7 @@ def main() -> None:
     parser.add_argument("--config", type=Path)
     parser.add_argument("--each", type=int, default=10, help="pairs of each stance")
     args = parser.parse_args()
-    seat, copy = bench.build(args.seat, config.load(args.config)), Copy(Snapshot())
+    seat, copy = select.build(args.seat, config.load(args.config)), Copy(Snapshot())
     seat.prepare(print)
     pairs = sample([json.loads(line) for line in args.pairs.read_text("utf-8").splitlines()], args.each)
     table: dict[str, Counter[str]] = defaultdict(Counter)

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from tribunal.evidence.retrieval import search
+from tribunal.protocols.draft.dossier import best_passages
 
 VOCABULARY = 50_000
 
@@ -25,7 +25,7 @@ def measure(count: int) -> str:
     pages = [(f"{number}.md", page()) for number in range(count)]
     queries = [" ".join(random.choice(words[:5000], 5)) for _ in range(8)]
     began = time.process_time()
-    found = search(pages, queries, 20, 500)
+    found = best_passages(pages, queries, 20, 500)
     seconds = time.process_time() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     characters = sum(len(content) for _, content in pages)

@@ -10,10 +10,11 @@ from contextlib import suppress
 
 from fuzz import samples, targets
 from fuzz.samples import CLAIM, SOUND
-from tribunal.records import answer_reader, hypotheses
-from tribunal.records.audit import wording
-from tribunal.records.claim import Claim
-from tribunal.records.ledger import Ledger, Terms
+from tribunal.ledger import hypotheses
+from tribunal.ledger.claim import Claim
+from tribunal.ledger.ledger import Ledger, Terms
+from tribunal.ledger.replies import plain
+from tribunal.protocols.audit import wording
 
 FACTOR = 4
 WORST_EXPONENT = 1.5
@@ -122,7 +123,7 @@ def cases():
     yield (
         "answers",
         "a long STANCE, then empty ones",
-        lambda size: (answer_reader.read_answer, f"STANCE: {'a' * size}\n" + "STANCE:\n" * (size // 8)),
+        lambda size: (plain.read_answer, f"STANCE: {'a' * size}\n" + "STANCE:\n" * (size // 8)),
     )
 
 

@@ -10,30 +10,29 @@ import msgspec
 from markdown_it import MarkdownIt
 
 from fuzz import samples
-from tribunal import lint, text
-from tribunal.errors import BadInput
+from tribunal import lint, markup, text
+from tribunal.errors import BadInput, MalformedReply
 from tribunal.evidence import dates
 from tribunal.evidence.citations import Citations
 from tribunal.evidence.passages import passages
 from tribunal.evidence.snapshot import File, Snapshot
 from tribunal.evidence.tree import Tree
+from tribunal.ledger.claim import Claim
+from tribunal.ledger.ledger import Ledger, Terms
+from tribunal.ledger.packet import Packet
+from tribunal.ledger.replies.reader import read_answer, read_report
+from tribunal.ledger.statement import Occasion, faults, restatement, statement
 from tribunal.lint.folder import Folder
-from tribunal.records import answer_reader, match_reader, retro, wire
-from tribunal.records.answer import OutOfShape
-from tribunal.records.audit import readers as audit
-from tribunal.records.audit import wording
+from tribunal.protocols.audit import replies as audit
+from tribunal.protocols.audit import wording
+from tribunal.protocols.debate import replies as debate
+from tribunal.protocols.draft import replies as draft
+from tribunal.protocols.refine import replies as refine
+from tribunal.protocols.refine.types import Review, Scores, Writing
+from tribunal.records import retro
 from tribunal.records.brief import pick
 from tribunal.records.brief_reader import read_brief
 from tribunal.records.citation import FOUND, Citation
-from tribunal.records.claim import Claim
-from tribunal.records.debate import readers as debate
-from tribunal.records.draft import replies as draft
-from tribunal.records.ledger import Ledger, Terms
-from tribunal.records.packet import Packet
-from tribunal.records.refine import answers as refine
-from tribunal.records.restatement import restatement
-from tribunal.records.statement import Occasion, faults, statement
-from tribunal.reports import markup
 from tribunal.seats import adapter
 from tribunal.seats import config as settings
 from tribunal.seats.launcher import Exit
@@ -54,7 +53,7 @@ _CITE = Citations(Memory(samples.PROJECT), "Can it ship?")
 
 
 def answers(raw):
-    answer = wire.read_answer(raw) if wire.is_json(raw) else answer_reader.read_answer(raw)
+    answer = read_answer(raw)
     first = Occasion("A", "r0", Ledger(Terms("approval")), lambda _: Citation(), lambda _: ())
     later = Occasion("A", "r1", _LEDGER, first.cite, first.artifacts_in, None, Packet("A", {"P1": "B1"}, {"M1": "A1"}))
     if not faults(answer, first, live=True) and any(closing.stance == "ship" for closing in answer.closings):
@@ -66,10 +65,10 @@ def answers(raw):
         said = statement(answer, occasion)
         _can_be_journalled(said)
         assert len({claim.id for claim in said.claims}) == len(said.claims), "two claims with one id"
-    with suppress(OutOfShape):
+    with suppress(MalformedReply):
         _can_be_journalled(restatement(answer, later))
-    with suppress(OutOfShape):
-        _can_be_journalled(wire.read_report(raw) if wire.is_json(raw) else match_reader.read_report(raw))
+    with suppress(MalformedReply):
+        _can_be_journalled(read_report(raw))
 
 
 ROLES = [
@@ -86,13 +85,13 @@ ROLES = [
     draft.attacks,
     draft.alarms,
     partial(draft.grades, ids=["1"], refused={}),
-    *(partial(refine.read, kind=kind) for kind in (refine.Writing, refine.Review, refine.Scores)),
+    *(partial(refine.read, kind=kind) for kind in (Writing, Review, Scores)),
 ]
 
 
 def roles(raw):
     for reader in ROLES:
-        with suppress(OutOfShape):
+        with suppress(MalformedReply):
             _can_be_journalled(reader(raw))
             assert re.search(r"[\w{]", raw), "an empty answer was accepted"
 

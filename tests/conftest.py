@@ -25,7 +25,8 @@ DATA = os.environ.get("SAMPLE_DATA") and os.path.abspath(os.environ["SAMPLE_DATA
 PROXIES = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
 NEEDED = "node git sh bash env cat cp rm ls grep find sleep touch head yes chmod mkdir dirname uname sed bwrap"
 TOOLS = [Path(found) for name in NEEDED.split() if (found := shutil.which(name))]
-SEAT = [sys.executable, "-S", "-I", str(Path(__file__).with_name("scripted_seat.py"))]
+SEAT = [sys.executable, "-S", "-I", str(REPO / "tests/support/scripted_seat.py")]
+OLDER_PROCESSES, ALL_PROCESSES = set(psutil.pids()), psutil.pids
 APPROVAL = "# Limiter\n\n## Question\n\nCan it ship?\n\n## Kind\n\napproval\n\n## Artifacts\n\n- limiter.py\n"
 CHOICE = APPROVAL.replace("## Kind\n\napproval", "## Options\n\n- A) Keep it in memory\n- B) Move it to Redis")
 OPEN = APPROVAL.replace("## Kind\n\napproval\n\n", "")
@@ -169,6 +170,9 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.chdir(lab.project)
+    # A third of a scripted run's time went on these two. A command that a test spawns still does both.
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    monkeypatch.setattr(psutil, "pids", lambda: [pid for pid in ALL_PROCESSES() if pid not in OLDER_PROCESSES])
     return lab
 
 

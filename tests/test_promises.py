@@ -22,11 +22,11 @@ FIXTURES = Path(__file__).with_name("format-1")
 STUDY = (study.study, study.stored, study.judge_again)
 PRINTED = {
     "panel": "records.result.Result",
-    "ask": "records.result.AskResult",
-    "debate": "records.debate.result.DebateResult",
-    "audit": "records.audit.result.AuditResult",
-    "draft": "records.draft.result.DraftResult",
-    "refine": "records.refine.result.RefineResult",
+    "ask": "protocols.ask.report.AskResult",
+    "debate": "protocols.debate.report.DebateResult",
+    "audit": "protocols.audit.report.AuditResult",
+    "draft": "protocols.draft.report.DraftResult",
+    "refine": "protocols.refine.report.RefineResult",
     "--dry-run": "records.result.DryRun",
     "list runs[]": "archive.listing.Listed",
     "verify": "archive.verify.Verification",
@@ -103,7 +103,7 @@ def stored(lab, protocol):
     seats = {}
     for script in sorted(lab.project.glob("*.seat.json")):
         name, program = script.name.partition(".")[0], "drafting_seat.py" if protocol == "draft" else "scripted_seat.py"
-        command = [*SEAT[:-1], str(REPO / "tests" / program), str(script)]
+        command = [*SEAT[:-1], str(REPO / "tests/support" / program), str(script)]
         seats[name] = {"command": command, "family": f"script-{name}", "scripted": True}
     lab.configure(seats)
     return json.loads((lab.project / "done/verdict.json").read_text())

@@ -9,9 +9,11 @@ from conftest import REPO
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tribunal.records import answer_reader, wire, words
-from tribunal.records.answer import OutOfShape
-from tribunal.records.audit import wording
+from tribunal.errors import MalformedReply
+from tribunal.ledger.replies import plain
+from tribunal.ledger.replies.reader import read_answer
+from tribunal.protocols.audit import wording
+from tribunal.replies import words
 
 sys.path.append(str(REPO))
 from fuzz import samples, targets
@@ -37,7 +39,7 @@ def test_a_damaged_input_is_read_or_refused_and_breaks_no_promise(name, data):
 def accepted(raw):
     readings = []
     for reader in targets.ROLES:
-        with suppress(OutOfShape):
+        with suppress(MalformedReply):
             readings.append(reader(raw))
     return readings
 
@@ -48,7 +50,7 @@ def test_no_role_accepts_a_reply_that_was_cut_off(whole):
 
 
 def test_an_answer_that_was_cut_off_before_its_stance_ended_approves_nothing():
-    for whole, read in zip(samples.SOUND["answers"], (answer_reader.read_answer, wire.read_answer), strict=False):
+    for whole, read in zip(samples.SOUND["answers"], (plain.read_answer, read_answer), strict=False):
         readings = [read(whole[:end]) for end in range(len(whole) + 1)]
         ships = [not each.problems and any(c.stance == "ship" for c in each.closings) for each in readings]
         assert ships == [False] * len(whole) + [True]

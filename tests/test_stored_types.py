@@ -6,21 +6,20 @@ import msgspec
 from msgspec import inspect
 
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.hearing.plan import Plan
-from tribunal.hearing.sitting import Deal
-from tribunal.protocols.ask import conversation
-from tribunal.protocols.panel import docket
-from tribunal.records import citation, claim, entries, ledger, turns
-from tribunal.records.audit import plan as audit_plan
-from tribunal.records.audit import verdict as audit
-from tribunal.records.debate import minutes, transcript
-from tribunal.records.debate import plan as debate_plan
-from tribunal.records.draft import entries as draft_entries
-from tribunal.records.draft import outcome
-from tribunal.records.draft import plan as draft_plan
-from tribunal.records.refine import course
-from tribunal.records.refine import entries as refine_entries
-from tribunal.records.refine import plan as refine_plan
+from tribunal.ledger import claim, entries, ledger
+from tribunal.ledger.ledger import LedgerPlan
+from tribunal.ledger.steps import Deal
+from tribunal.protocols.ask import types as ask
+from tribunal.protocols.audit import types as audit
+from tribunal.protocols.audit.state import AuditState
+from tribunal.protocols.debate import types as debate
+from tribunal.protocols.debate.state import DebateState
+from tribunal.protocols.draft import types as draft
+from tribunal.protocols.draft.state import DraftState
+from tribunal.protocols.panel.state import PanelState
+from tribunal.protocols.refine import types as refine
+from tribunal.protocols.refine.state import RefineState
+from tribunal.records import citation
 from tribunal.runs import events
 
 PINNED = Path(__file__).with_name("format-1") / "types.txt"
@@ -28,7 +27,7 @@ STORED = {
     "start": events.Start,
     "call": events.Call,
     "halt": events.Halt,
-    "action": turns.Action,
+    "action": events.Action,
     "snapshot": Snapshot,
     "citation": citation.Citation,
     "pointer": citation.Pointer,
@@ -37,25 +36,25 @@ STORED = {
     "terms": ledger.Terms,
     "entry": entries.Entry,
     "deal": Deal,
-    "panel-plan": Plan,
-    "panel-verdict": docket.Conclusion,
-    "ask-turn": conversation.Turn,
-    "ask-outcome": turns.Outcome,
-    "audit-plan": audit_plan.Plan,
-    "audit-verdict": audit.Conclusion,
-    "debate-plan": debate_plan.Plan,
-    "debate-framing": transcript.Framing,
-    "debate-exchange": transcript.Exchange,
-    "debate-synthesis": transcript.Synthesis,
-    "debate-verdict": minutes.Conclusion,
-    "draft-plan": draft_plan.Plan,
-    "draft-sentence": draft_entries.Sentence,
-    "draft-work": draft_entries.Work,
-    "draft-verdict": outcome.Conclusion,
-    "refine-plan": refine_plan.Plan,
-    "refine-turn": refine_entries.Turn,
-    "refine-decision": refine_entries.Decision,
-    "refine-verdict": course.Conclusion,
+    "panel-plan": LedgerPlan,
+    "panel-verdict": PanelState.conclusion_type,
+    "ask-turn": ask.Turn,
+    "ask-outcome": ask.Outcome,
+    "audit-plan": audit.AuditPlan,
+    "audit-verdict": AuditState.conclusion_type,
+    "debate-plan": debate.DebatePlan,
+    "debate-framing": debate.Framing,
+    "debate-exchange": debate.Exchange,
+    "debate-synthesis": debate.Synthesis,
+    "debate-verdict": DebateState.conclusion_type,
+    "draft-plan": draft.DraftPlan,
+    "draft-sentence": draft.Sentence,
+    "draft-work": draft.Work,
+    "draft-verdict": DraftState.conclusion_type,
+    "refine-plan": refine.RefinePlan,
+    "refine-turn": refine.Turn,
+    "refine-decision": refine.Decision,
+    "refine-verdict": RefineState.conclusion_type,
 }
 
 

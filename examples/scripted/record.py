@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 import tribunal
 
 HERE = Path(__file__).resolve().parent
-SEAT = HERE.parent.parent / "tests/scripted_seat.py"
+SEAT = HERE.parent.parent / "tests/support/scripted_seat.py"
 
 for path in sorted(HERE.glob("*/script.yaml")):
     example, script = path.parent, YAML(typ="safe").load(path)

@@ -4,42 +4,33 @@ import importlib
 
 TYPE_CHECKING = False  # Importing typing, or anything below, would slow every start of the command.
 if TYPE_CHECKING:
-    from tribunal.api.ask import ask as ask
-    from tribunal.api.audit import audit as audit
-    from tribunal.api.conduct import resume as resume
-    from tribunal.api.debate import debate as debate
-    from tribunal.api.draft import draft as draft
-    from tribunal.api.panel import claims as claims
-    from tribunal.api.panel import panel as panel
-    from tribunal.api.refine import refine as refine
     from tribunal.errors import BadInput as BadInput
     from tribunal.errors import TribunalError as TribunalError
-    from tribunal.records.audit.result import AuditResult as AuditResult
-    from tribunal.records.debate.result import DebateResult as DebateResult
-    from tribunal.records.draft.result import DraftResult as DraftResult
-    from tribunal.records.refine.result import RefineResult as RefineResult
-    from tribunal.records.result import AskResult as AskResult
+    from tribunal.protocols.ask.report import AskResult as AskResult
+    from tribunal.protocols.ask.start import ask as ask
+    from tribunal.protocols.audit.report import AuditResult as AuditResult
+    from tribunal.protocols.audit.start import audit as audit
+    from tribunal.protocols.debate.report import DebateResult as DebateResult
+    from tribunal.protocols.debate.start import debate as debate
+    from tribunal.protocols.draft.report import DraftResult as DraftResult
+    from tribunal.protocols.draft.start import draft as draft
+    from tribunal.protocols.panel.by_hand import claims as claims
+    from tribunal.protocols.panel.start import panel as panel
+    from tribunal.protocols.refine.report import RefineResult as RefineResult
+    from tribunal.protocols.refine.start import refine as refine
+    from tribunal.protocols.start import resume as resume
     from tribunal.records.result import DryRun as DryRun
     from tribunal.records.result import Result as Result
     from tribunal.runs.progress import Progress as Progress
 
 _HOMES = {
-    "ask": "api.ask",
-    "audit": "api.audit",
-    "claims": "api.panel",
-    "debate": "api.debate",
-    "draft": "api.draft",
-    "panel": "api.panel",
-    "refine": "api.refine",
-    "resume": "api.conduct",
-    "AskResult": "records.result",
-    "AuditResult": "records.audit.result",
+    **{name: f"protocols.{name}.start" for name in ("panel", "ask", "debate", "audit", "draft", "refine")},
+    **{f"{name.title()}Result": f"protocols.{name}.report" for name in ("ask", "debate", "audit", "draft", "refine")},
+    "claims": "protocols.panel.by_hand",
+    "resume": "protocols.start",
     "BadInput": "errors",
-    "DebateResult": "records.debate.result",
-    "DraftResult": "records.draft.result",
     "DryRun": "records.result",
     "Progress": "runs.progress",
-    "RefineResult": "records.refine.result",
     "Result": "records.result",
     "TribunalError": "errors",
 }

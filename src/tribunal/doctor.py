@@ -14,10 +14,10 @@ from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.result import FORMAT
-from tribunal.seats import adapter, bench, environment, failures
+from tribunal.seats import adapter, environment, failures, select
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import Config
-from tribunal.seats.seat import Reply, Request, Seat
+from tribunal.seats.seat import Reply, Seat, SeatRequest
 
 
 class Health(msgspec.Struct):
@@ -46,9 +46,9 @@ class Diagnosis(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
-    bench.refuse_recursion()
-    chosen = names or list(config.seats) or [seat.name for seat in bench.installed()]
-    seats = [bench.build(name, config) for name in chosen]
+    select.refuse_recursion()
+    chosen = names or list(config.seats) or [seat.name for seat in select.installed()]
+    seats = [select.build(name, config) for name in chosen]
     for seat in seats:
         seat.config = replace(seat.config, timeout=min(seat.config.timeout, seconds))
 
@@ -128,7 +128,7 @@ async def _call(seat: Seat, prompt: str, word: str | None) -> Reply:
     try:
         if word:
             (copy.project / "word.txt").write_text(f"{word}\n")
-        return await seat.call(Request("doctor", seat.dress(prompt), None, copy, Path(tempfile.gettempdir())))
+        return await seat.call(SeatRequest("doctor", seat.wrap_prompt(prompt), None, copy, Path(tempfile.gettempdir())))
     finally:
         copy.remove()
 

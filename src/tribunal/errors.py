@@ -21,3 +21,7 @@ class Waiting(TribunalError):
     """The run needs a person. It can be resumed."""
 
     exit_code = 4
+
+
+class MalformedReply(Exception):
+    """The answer cannot be used. The message tells the seat what was wrong."""

@@ -54,7 +54,7 @@ def _environment(html: bool) -> jinja2.Environment:
     )
     environment.filters |= {"md": text.markdown, "cell": text.cell, "fenced": text.fenced, "line": text.line}
     if html:
-        from tribunal.reports import markup
+        from tribunal import markup
 
         environment.filters |= {"prose": markup.prose, "excerpt": markup.excerpt}
     return environment

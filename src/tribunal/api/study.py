@@ -7,12 +7,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tribunal import disk
-from tribunal.api import conduct
-from tribunal.api.conduct import Place, path
 from tribunal.errors import BadInput
-from tribunal.reports.encoding import to_json
+from tribunal.protocols.start import Place, consented, path
+from tribunal.records.result import to_json
 from tribunal.runs import archive
-from tribunal.runs.clerk import cards
+from tribunal.runs.caller import seat_infos
 from tribunal.runs.progress import Progress
 from tribunal.seats import config as configs
 from tribunal.study import items, judge, method, registration, report, scoring, sealing
@@ -73,7 +72,7 @@ def study(
 
     settings = configs.load(path(config))
     cast = Cast.of(design, settings)
-    sandbox = conduct.consented(checks, settings) if "checks" in design.arms else None
+    sandbox = consented(checks, settings) if "checks" in design.arms else None
     if "checks" in design.arms and not sandbox:
         raise BadInput("the arm checks runs the seats' scripts, which takes your consent. Add --checks sandbox.")
     work = Study(design, sealed, cast, folder, registered, sandbox)
@@ -100,8 +99,8 @@ def study(
     if len(trials := finished()) < len(schedule):
         return standing("shard done", list(stamp.breaches))
     truths = {entry.item.id: entry.truth for entry in entries}
-    card = cards([cast.judge])[0] if cast.judge else None
-    result = scoring.conclude(design, trials, truths, folder.stamps(), card, date.today().isoformat())
+    info = seat_infos([cast.judge])[0] if cast.judge else None
+    result = scoring.conclude(design, trials, truths, folder.stamps(), info, date.today().isoformat())
     report.publish(result, folder.path)
     return result
 
@@ -133,6 +132,6 @@ def judge_again(
 
     trials = method.side_by_side(first.trials, rule, [arbiter])
     today = date.today().isoformat()
-    result = scoring.conclude(first.plan, trials, first.truths, first.stamps, cards([arbiter])[0], today)
+    result = scoring.conclude(first.plan, trials, first.truths, first.stamps, seat_infos([arbiter])[0], today)
     report.publish(result, beside.path)
     return result

@@ -7,15 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from tribunal import disk, text
+from tribunal import disk, protocols, text
 from tribunal.archive import listing
 from tribunal.errors import BadInput
-from tribunal.protocols.panel.docket import Docket
-from tribunal.records import pages, retro, scores
-from tribunal.records.ledger_reader import ID, Table, read_table
-from tribunal.records.scores import Forecast
+from tribunal.ledger import scores
+from tribunal.ledger.ledger import Ledger
+from tribunal.ledger.scores import Forecast
+from tribunal.ledger.state import LedgerState
+from tribunal.lint import pages
+from tribunal.lint.ledger_reader import ID, Table, read_table
+from tribunal.records import retro
 from tribunal.runs import archive
-from tribunal.runs.events import Card
+from tribunal.runs.events import SeatInfo
 from tribunal.runs.run import Run
 
 _NO_TOPIC = set("this that what which when where should would could does have with from into review change".split())
@@ -61,10 +64,8 @@ def forecasts(folder: Path, values: dict[str, str]) -> dict[str, list[Forecast]]
     """By seat: its Round 0 confidence in each claim that a check or the outcome settled."""
     outcome = retro.settled_claims(values)
     if archive.is_run(folder):
-        if (run := Run.read(folder)).start.protocol != "panel":
-            return {}
-        docket = Docket(run)
-        return {card.label: scores.forecasts(docket.ledger, card.id, outcome) for card in docket.run.start.seats}
+        ledger = _ledger(run := Run.read(folder))
+        return {info.label: scores.forecasts(ledger, info.id, outcome) for info in run.start.seats} if ledger else {}
 
     seats = [re.split(r" ?\(", seat)[0].lower() for seat in retro.seats(values.get("seats", ""))]
     by_letter = dict(zip("abcdefghi", seats, strict=False))
@@ -93,7 +94,7 @@ def calibration(folders: list[Path]) -> tuple[list[Calibration], list[str]]:
     return [Calibration(seat, len(all), scores.brier(all), len(settled[seat])) for seat, all in pooled.items()], skipped
 
 
-def best_record(root: Path, question: str, seats: Sequence[Card]) -> str | None:
+def best_record(root: Path, question: str, seats: Sequence[SeatInfo]) -> str | None:
     """The seat whose Brier score is best over panels whose title shares a word with the question, if two have one."""
 
     def topic(words: str) -> set[str]:
@@ -102,7 +103,7 @@ def best_record(root: Path, question: str, seats: Sequence[Card]) -> str | None:
     folders = listing.folders(root) if (root / archive.FOLDER).is_dir() else []
     scored = calibration([folder for folder in folders if topic(folder.name) & topic(question)])[0]
     briers = {row.seat: row.brier for row in scored if row.brier is not None}
-    ranked = sorted((briers[card.label], card.id) for card in seats if card.label in briers)
+    ranked = sorted((briers[info.label], info.id) for info in seats if info.label in briers)
     return ranked[0][1] if len(ranked) > 1 and ranked[0][0] < ranked[1][0] else None
 
 
@@ -112,8 +113,14 @@ def _ids(value: str) -> set[str]:
 
 def _claim_ids(folder: Path) -> set[str]:
     if archive.is_run(folder):
-        return set(Docket(Run.read(folder)).ledger.claims)
+        return set(ledger.claims if (ledger := _ledger(Run.read(folder))) else ())
     return set(table.by_id if (table := _table(folder)) else ())
+
+
+def _ledger(run: Run) -> Ledger | None:
+    """None for a protocol that has no one ledger."""
+    state = protocols.state(run)
+    return state.ledger if isinstance(state, LedgerState) else None
 
 
 def _table(folder: Path) -> Table | None:

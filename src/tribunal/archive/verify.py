@@ -10,12 +10,12 @@ from tribunal import disk, lint, protocols, text
 from tribunal.errors import BadInput
 from tribunal.evidence import seal
 from tribunal.evidence.snapshot import Snapshot
+from tribunal.lint import pages
 from tribunal.lint.folder import on_disk
-from tribunal.records import pages
 from tribunal.records.result import FORMAT
-from tribunal.reports.view import View
 from tribunal.runs import archive, journal
 from tribunal.runs.run import BRIEF, Run
+from tribunal.runs.view import View
 
 REPORTS = ("ledger.md", "verdict.md", "verdict.json", "report.md")
 
@@ -83,6 +83,7 @@ def _files(run: Run) -> Iterator[Fault]:
 
 def _derivation(view: View, notes: list[str]) -> Iterator[Fault]:
     run, known, line = view.run, view.run.concluded, len(view.run.journal.events)
+    state = protocols.state(run)
     answers: dict[str, str] = {}
     for call in (call for call in run.calls if run.answer_path(call).is_file()):
         said = pages.gist_of_answer(run.answer_path(call).read_bytes().decode(errors="replace"))
@@ -92,10 +93,10 @@ def _derivation(view: View, notes: list[str]) -> Iterator[Fault]:
             yield Fault(journal.FILE, line, f"{id} is not verbatim in an answer of seat {seat}")
     if not known:
         notes.append("The run has no verdict yet. What it holds so far was checked.")
-    elif known.rules != protocols.of(run).RULES:
+    elif known.rules != state.rules_version:
         notes.append(f"Its statuses and mode come from version {known.rules} of the rules, and were not derived again.")
     else:
-        yield from (Fault(journal.FILE, line, fault) for fault in protocols.of(run).faults(run))
+        yield from (Fault(journal.FILE, line, fault) for fault in state.faults())
 
 
 def _reports(view: View) -> Iterator[Fault]:

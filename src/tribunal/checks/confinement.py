@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tribunal.checks.toolchain import Toolchain
 from tribunal.evidence.copies import Copy
-from tribunal.records.answer import Script
+from tribunal.records.terms import Script
 
 _LINUX = (
     "/usr",

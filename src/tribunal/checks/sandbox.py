@@ -17,8 +17,7 @@ from tribunal.checks import confinement, toolchain
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.records.answer import Script
-from tribunal.records.entries import CheckRun
+from tribunal.records.terms import CheckRun, Script
 from tribunal.seats import environment, launcher
 from tribunal.seats.config import Config
 

@@ -1,11 +1,19 @@
-"""`tribunal audit`."""
+"""`tribunal audit`, and its summary."""
 
-from pathlib import Path
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import tribunal
+from tribunal import text
 from tribunal.cli import options
+from tribunal.cli.run import run_and_print
+from tribunal.cli.terminal import SHOWN, aside, ending, heading, item
+
+if TYPE_CHECKING:
+    from tribunal.protocols.audit.report import AuditView
 
 
 @click.command()
@@ -22,13 +30,54 @@ from tribunal.cli import options
     help="Start no new draft once the calls have taken this long. [default: 1800]",
 )
 @options.of_a_protocol
-def audit(query: str, sources: tuple[Path, ...], as_json: bool, **settings: Any) -> int:
+def audit(**given: Any) -> int:
     """Get an answer that has survived a hostile audit.
 
     The seats are, in order, the Solver, the Auditor and the Reconstructor. FAIL exits 1.
     """
-    from tribunal.api import audit as api
-    from tribunal.cli.attend import attend
+    return run_and_print(tribunal.audit, **given)
 
-    given = {name: value for name, value in settings.items() if value is not None}
-    return attend(lambda progress: api.audit(query, sources, progress=progress, **given), as_json)
+
+def summary(view: AuditView) -> None:
+    from tribunal.protocols.audit.report import MARKDOWN
+
+    verdict = view.verdict
+    assert verdict
+    click.secho(f"\nVERDICT: {verdict.mode}", fg="red" if view.is_finding else "green", bold=True)
+    item("", view.outcome, indent=0)
+    for breach in verdict.breaches:
+        item("-", f"Reconstructor: {breach}.", indent=4)
+    if view.block:
+        heading("Diagnosis")
+        item("", view.block.diagnosis, indent=2)
+    elif verdict.answer is not None:
+        heading("Answer" if verdict.mode == "PASS" else "Answer, not passed")
+        # The bar keeps a line of the answer from passing for one of the fields.
+        for line in text.printable(verdict.answer).strip("\n").split("\n"):
+            click.echo(f"{click.style('  │', dim=True)} {line}")
+    if view.standing:
+        click.echo()
+        item("", view.standing, indent=0)
+
+    heading(f"AUDIT FINDINGS: {view.counts}")
+    for finding in sorted(view.findings, key=lambda finding: not finding.open)[:SHOWN]:
+        item(finding.id, f"[{finding.tag}] “{finding.span}”")
+        item("", finding.why)
+        aside(f"{'open' if finding.open else 'settled'} · {view.facts(finding)}")
+    _more(len(view.findings))
+    for each in view.set_aside[:SHOWN]:
+        item("void", f"“{each.span}”: {each.reason}.")
+    heading("CORRECTION LOG" if view.log else "CORRECTION LOG: none")
+    for entry in view.log[:SHOWN]:
+        item(entry.finding, entry.change)
+        best = entry.citation.best
+        aside(f"{entry.why} · {f'{best.place} {best.result}' if best else 'no source'}")
+    _more(len(view.log))
+    heading(f"ITERATIONS: {len(view.cycles)} of at most {view.plan.ceiling}")
+    click.secho(f"CONFIDENCE: {verdict.confidence}", bold=True)
+    ending(view, [f"audited by {view.roles['auditor']}"], MARKDOWN)
+
+
+def _more(count: int) -> None:
+    if count > SHOWN:
+        aside(f"and {count - SHOWN} more")

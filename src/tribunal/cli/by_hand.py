@@ -66,11 +66,11 @@ def claims(answers: tuple[Path, ...], brief: Path | None, project: Path | None, 
     The answers are seats A, B, C in order. Exit 1 if one is out of shape.
     """
     from tribunal import templating
-    from tribunal.protocols.panel import by_hand, saved
-    from tribunal.reports.encoding import to_json
+    from tribunal.protocols.panel import by_hand
+    from tribunal.records.result import to_json
 
-    frozen = by_hand.frozen(brief, project) if brief else None
-    listing, ledger, names = saved.read_saved(answers, frozen)
+    frozen = by_hand.as_frozen(brief, project) if brief else None
+    listing, ledger, names = by_hand.read_saved(answers, frozen)
     table = to_json(listing) if as_json else templating.render("templates/ledger-table.md", ledger=ledger, who=names)
     click.echo(table, nl=False)
     dead = [f"{a.file} is out of shape: {'; '.join(a.problems)}." for a in listing.answers if not a.valid]

@@ -1,10 +1,21 @@
-"""`tribunal debate`."""
+"""`tribunal debate`, and its summary."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import tribunal
+from tribunal import text
 from tribunal.cli import options
+from tribunal.cli.run import run_and_print
+from tribunal.cli.terminal import SHOWN, aside, ending, heading, item
+
+if TYPE_CHECKING:
+    from tribunal.protocols.debate.report import DebateView
+
+_COLOURS = {"proceed": "green", "conditional": "yellow", "reject": "red", "undecided": "yellow"}
 
 
 @click.command()
@@ -23,13 +34,40 @@ from tribunal.cli import options
 @click.option("--web-search/--no-web-search", default=None, help="Switch on the debaters' own search tools.")
 @click.option("--diversity", type=click.Choice(["high", "low"]), help="Require three families, or only three models.")
 @options.of_a_protocol
-def debate(as_json: bool, **settings: Any) -> int:
+def debate(**given: Any) -> int:
     """Test a proposition by debate, and write a report.
 
     A DOCUMENT is Markdown, text, CSV, HTML, PDF, Word or Excel. Seats sit in order: Advocate, Opposition, Evaluator,
     and a Director if that is not to be the Evaluator.
     """
-    from tribunal.api import debate as api
-    from tribunal.cli.attend import attend
+    return run_and_print(tribunal.debate, **given)
 
-    return attend(lambda progress: api.debate(progress=progress, **settings), as_json)
+
+def summary(view: DebateView) -> None:
+    from tribunal.protocols.debate.report import MARKDOWN
+
+    verdict, synthesis = view.verdict, view.synthesis
+    assert verdict and synthesis
+    click.secho(f"\n{view.headline}", fg=_COLOURS[verdict.mode], bold=True)
+    for bar in verdict.bars:
+        item("barred", bar)
+    item("", f"The Director wrote: {synthesis.summary}" if verdict.bars else synthesis.summary, indent=0)
+    for caution in verdict.cautions:
+        item("note", caution)
+    if synthesis.conditions:
+        heading("Conditions")
+    for condition in synthesis.conditions:
+        item("-", condition, indent=4)
+
+    heading(f"Advocate {verdict.advocate}, Opposition {verdict.opposition}, out of {verdict.out_of}")
+    for each in view.exchanges:
+        assert each.evaluation
+        item(each.id, f"{each.evaluation.advocate.total} to {each.evaluation.opposition.total}, {each.dimension.name}")
+    if verdict.points:
+        heading("Still uncertain")
+    for point in verdict.points[:SHOWN]:
+        item(point.id, point.text)
+    if len(verdict.points) > SHOWN:
+        aside(f"and {len(verdict.points) - SHOWN} more")
+    yielded = f"{text.count(len(view.yielded), 'claim')} qualified or given up"
+    ending(view, [yielded, f"{view.plan.diversity} diversity"], MARKDOWN)

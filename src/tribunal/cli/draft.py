@@ -1,11 +1,20 @@
-"""`tribunal draft`."""
+"""`tribunal draft`, and its summary."""
+
+from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import tribunal
+from tribunal import text
 from tribunal.cli import options
+from tribunal.cli.run import run_and_print
+from tribunal.cli.terminal import SHOWN, aside, ending, heading, item
+
+if TYPE_CHECKING:
+    from tribunal.protocols.draft.report import DraftView
 
 
 @click.command()
@@ -21,15 +30,41 @@ from tribunal.cli import options
     "--sentinel", metavar="NAME", help="The seat that looks for planted instructions. [default: the red team]"
 )
 @options.of_a_protocol
-def draft(topic: str, sources: tuple[Path, ...], more: tuple[Path, ...], as_json: bool, **settings: Any) -> int:
+def draft(sources: tuple[Path, ...], more: tuple[Path, ...], **given: Any) -> int:
     """Write a text in which every sentence is tied to a source.
 
     The seats are, in order, the drafter, the verifier and the red team. With no document to give, it exits 1.
 
     It condenses what the sources say. It is the wrong tool for new research or fiction, and risky for breaking news.
     """
-    from tribunal.api import draft as api
-    from tribunal.cli.attend import attend
+    return run_and_print(tribunal.draft, sources=(*sources, *more), **given)
 
-    given = {name: value for name, value in settings.items() if value is not None}
-    return attend(lambda progress: api.draft(topic, (*sources, *more), progress=progress, **given), as_json)
+
+def summary(view: DraftView) -> None:
+    from tribunal.protocols.draft.report import DOCUMENT, MARKDOWN
+
+    verdict = view.verdict
+    assert verdict
+    colour = "red" if view.is_finding else "green" if verdict.signature else "yellow"
+    click.secho(f"\n{view.sentence('headline')}", fg=colour, bold=True)
+    item("", view.sentence("standing"), indent=0)
+    for alarm in (view.work.alarms or ())[:SHOWN]:
+        item("-", f"{view.place(alarm)}: {alarm.quote}", indent=4)
+    if verdict.removed:
+        heading(f"Removed: {len(verdict.removed)}")
+    for each in verdict.removed[:SHOWN]:
+        item("-", each.text)
+        aside(each.why)
+    if view.unmet:
+        heading(f"Objections that the text does not meet: {len(view.unmet)}")
+    for attack in view.unmet[:SHOWN]:
+        item("-", attack.objection)
+    if verdict.mode == "unreviewed":
+        heading("For the expert")
+        for line in verdict.tagged[:SHOWN]:
+            item(view.item(line), line.sentence.text)
+        click.echo(f"  tribunal inbox{'' if verdict.tagged else f' {view.item()}'}")
+    click.echo()
+    item("", " ".join(map(view.sentence, ("siege", "compression", "effort") if view.lines else ("effort",))), indent=0)
+    facts = [text.count(len(view.lines), "sentence"), text.count(len(view.sources), "source")] if view.lines else []
+    ending(view, facts, DOCUMENT if view.lines else MARKDOWN)

@@ -4,36 +4,23 @@ import sys
 
 import click
 
-from tribunal.cli import (
-    audit,
-    by_hand,
-    checking,
-    debate,
-    decide,
-    draft,
-    inbox,
-    looking_back,
-    refine,
-    setting_up,
-    steering,
-    study,
-)
+from tribunal.cli import archive, ask, audit, by_hand, debate, draft, inbox, lint, panel, refine, run, setup, study
 
 JOBS: dict[str, list[click.Command]] = {
-    "Decide": [decide.panel, decide.ask, debate.debate, audit.audit],
+    "Decide": [panel.panel, ask.ask, debate.debate, audit.audit],
     "Write": [draft.draft, refine.refine],
-    "Go on with a run": [decide.resume, steering.amend, steering.settle, inbox.inbox],
+    "Go on with a run": [run.resume, panel.amend, panel.settle, inbox.inbox],
     "Prepare, or run a panel by hand": [by_hand.scout, by_hand.new, by_hand.freeze, by_hand.claims],
-    "Check records": [checking.lint, checking.verify],
+    "Check records": [lint.lint, lint.verify],
     "Look back": [
-        looking_back.list_runs,
-        looking_back.show,
-        looking_back.retro,
-        looking_back.calibration,
-        looking_back.export,
+        archive.list_runs,
+        archive.show,
+        archive.retro,
+        archive.calibration,
+        archive.export,
     ],
     "Measure": [study.study],
-    "Set up": [setting_up.doctor, setting_up.install, setting_up.mcp],
+    "Set up": [setup.doctor, setup.install, setup.mcp],
 }
 
 

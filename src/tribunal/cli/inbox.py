@@ -11,7 +11,7 @@ from tribunal import limits, text
 from tribunal.cli import options, output
 
 if TYPE_CHECKING:
-    from tribunal.inbox.items import Item
+    from tribunal.protocols.items import Item
 
 
 @click.command()
@@ -81,7 +81,7 @@ def _list(waiting: list["Item"], as_json: bool) -> None:
 
 
 def _show(item: "Item", as_json: bool) -> None:
-    from tribunal.cli.summary.lines import disagreement
+    from tribunal.cli.terminal import disagreement
 
     if as_json:
         output.json(_row(item) | {"body": item.body})

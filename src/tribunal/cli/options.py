@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from tribunal.cli import output
 from tribunal.errors import BadInput
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 run = click.argument("run", type=PATH, required=False)
@@ -38,8 +39,27 @@ max_cost = click.option(
 )
 
 
-def of_a_protocol(command: Command) -> Command:
-    for option in (as_json, max_cost, max_calls, out, project, config, seats, dry_run):
+def result_format(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--format`, and `--json` as its short form. The command is given `format` alone."""
+
+    @click.option(
+        "--format",
+        type=click.Choice(list(output.FORMATS)),
+        default="summary",
+        help="How to print the result. [default: summary]",
+    )
+    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @wraps(command)
+    def with_format(format: str, as_json: bool, **rest: Any) -> Any:
+        return command(format="json" if as_json else format, **rest)
+
+    return with_format
+
+
+def of_a_protocol(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The flags of every protocol. Each but the format is a key of `protocols.start.Options`."""
+    command = result_format(command)
+    for option in (max_cost, max_calls, out, project, config, seats, dry_run):
         command = option(command)
     return command
 

@@ -28,7 +28,7 @@ class Lines(Progress):
 
     def opened(self, run: Run) -> None:
         self.run = run
-        seats = ", ".join(f"{card.id} {card.label}" for card in run.start.seats)
+        seats = ", ".join(f"{info.id} {info.label}" for info in run.start.seats)
         self._print(f"Run {run.shown}: {seats}")
 
     def started(self, seat: str, step: str) -> None:

@@ -13,10 +13,10 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from tribunal import protocols
-from tribunal.api.conduct import resume
-from tribunal.api.panel import panel
 from tribunal.errors import TribunalError
 from tribunal.evidence import copies
+from tribunal.protocols.panel.start import panel
+from tribunal.protocols.start import resume
 from tribunal.records.result import Result
 from tribunal.runs import archive
 from tribunal.runs.progress import Progress

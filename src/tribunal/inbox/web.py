@@ -11,7 +11,8 @@ import gradio as gr
 from tribunal import templating, text
 from tribunal.errors import TribunalError
 from tribunal.inbox import acting, items
-from tribunal.inbox.items import NEEDS_TEXT, Item
+from tribunal.inbox.items import NEEDS_TEXT
+from tribunal.protocols.items import Item
 
 _CSS = """
 .disagreement { border: 1px solid #c62f25 !important; }

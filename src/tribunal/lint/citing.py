@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tribunal.lint import pages
 from tribunal.lint.folder import Record
-from tribunal.records import pages, retro
-from tribunal.records.ledger_reader import ID, Row, leading
-from tribunal.records.pages import Block
+from tribunal.lint.ledger_reader import ID, Row, leading
+from tribunal.lint.pages import MarkdownBlock
+from tribunal.records import retro
 
 SECTIONS = {
     "agreement": r"independent agreement",
@@ -28,7 +29,7 @@ _MODE = re.compile(
 
 @dataclass(frozen=True)
 class Passage:
-    block: Block
+    block: MarkdownBlock
     section: str | None
     subjects: list[str]
     """The ids that open it: what it is about."""
@@ -54,7 +55,7 @@ def modes(verdict: Record) -> Iterator[tuple[int, str, str | None]]:
             yield line, words, leading(words, retro.MODES)
 
 
-def section(block: Block) -> str | None:
+def section(block: MarkdownBlock) -> str | None:
     titles = (re.sub(r"^[\W\d]*(?:bucket \d\W*)?", "", heading) for heading in block.headings)
     return next((name for title in titles for name, start in SECTIONS.items() if re.match(start, title)), None)
 

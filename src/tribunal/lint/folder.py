@@ -9,11 +9,12 @@ from pathlib import Path
 
 from tribunal import disk, limits
 from tribunal.errors import BadInput
-from tribunal.records import pages, retro
-from tribunal.records.claim import Claim
-from tribunal.records.ledger import Ledger
-from tribunal.records.ledger_reader import Table, read_table
-from tribunal.records.pages import Block
+from tribunal.ledger.claim import Claim
+from tribunal.ledger.ledger import Ledger
+from tribunal.lint import pages
+from tribunal.lint.ledger_reader import Table, read_table
+from tribunal.lint.pages import MarkdownBlock
+from tribunal.records import retro
 from tribunal.records.value import Value
 from tribunal.runs import journal
 from tribunal.runs.run import Run
@@ -37,7 +38,7 @@ class Record:
         return os.path.normpath(os.path.join(self.folder.path, self.name))
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[MarkdownBlock]:
         return pages.blocks(self.text)
 
     @cached_property

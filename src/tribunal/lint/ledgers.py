@@ -8,12 +8,13 @@ from string import ascii_uppercase
 from typing import get_args
 
 from tribunal import limits
+from tribunal.ledger.replies.reader import read_answer
+from tribunal.lint import pages
 from tribunal.lint.folder import Record
+from tribunal.lint.ledger_reader import Row, ids
 from tribunal.lint.rule import Faults, rule
-from tribunal.records import answer_reader, pages, wire, words
-from tribunal.records.answer import Severity
-from tribunal.records.claim import Provenance, Status
-from tribunal.records.ledger_reader import Row, ids
+from tribunal.records.terms import Provenance, Severity, Status
+from tribunal.replies import words
 
 COLUMNS = ("id", "author", "claim", "evidence", "provenance", "confidence", "falsifier", "status")
 _NOT_OF_A_POSITION = ("evidence", "confidence", "falsifier")
@@ -211,7 +212,7 @@ def _gist(claim: str) -> str:
 
 def _severities(raw: str) -> dict[str, list[Severity | None]]:
     """By the gist of each claim in an answer, and by the name (`M2`) of each whose severity it revises."""
-    answer = wire.read_answer(raw) if wire.is_json(raw) else answer_reader.read_answer(raw)
+    answer = read_answer(raw)
     found: dict[str, list[Severity | None]] = defaultdict(list)
     for block in answer.blocks:
         found[_gist(block.text)].append(block.severity)

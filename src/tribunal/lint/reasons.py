@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tribunal.records.ledger_reader import Row
+from tribunal.lint.ledger_reader import Row
 
 
 class Reasons:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tribunal.errors import BadInput
+from tribunal.ledger.claim import FALLEN
+from tribunal.lint import pages
 from tribunal.lint.citing import Passage, is_quoted, modes, passages, rows_of, section
 from tribunal.lint.folder import Record
+from tribunal.lint.ledger_reader import Row
 from tribunal.lint.reasons import Reasons
 from tribunal.lint.rule import Faults, rule
-from tribunal.records import pages, retro, words
+from tribunal.records import retro
 from tribunal.records.brief import Brief
 from tribunal.records.brief_reader import read_brief
-from tribunal.records.claim import FALLEN
-from tribunal.records.ledger_reader import Row
+from tribunal.replies import words
 
 BELONGS = {
     "agreement": ("agreed-r0",),

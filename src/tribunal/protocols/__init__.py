@@ -1,41 +1,40 @@
-"""Each protocol is one async function over a run, and reads like its page in core/.
+"""The protocols, one folder each. CONTRIBUTING.md says what a folder holds, and how to add one."""
 
-The rest of Tribunal knows a protocol by the three functions in its `method` module.
-"""
-
-import importlib
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol, cast
+import importlib.util
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from tribunal.errors import BadInput
-from tribunal.reports.view import View
 from tribunal.runs.run import Run
+from tribunal.runs.state import State
+from tribunal.runs.view import View
 
 if TYPE_CHECKING:
-    from tribunal.runs.clerk import Clerk
+    from tribunal.runs.caller import Caller
 
 NAMES = ("panel", "ask", "debate", "audit", "draft", "refine")
 
 
-class Method(Protocol):
-    RULES: int
-    """The version of the rules by which it derives its result."""
-
-    async def proceed(self, clerk: "Clerk") -> None:
-        """Go on from wherever the journal ends, and finish with `run.conclude`."""
-
-    def view(self, run: Run) -> View:
-        """What the journal holds so far. A concluded run is shown as it was concluded."""
-
-    def faults(self, run: Run) -> Iterator[str]:
-        """How a conclusion that was reached under today's rules fails to follow from the journal."""
-
-
-def of(run: Run) -> Method:
+def part(run: Run, name: str) -> ModuleType | None:
+    """A module of the run's protocol, if it has that one. Only the protocol in use is loaded."""
     if run.start.protocol not in NAMES:
         raise BadInput(f'{run.shown} is a run of "{run.start.protocol}", which this Tribunal does not have. Update it.')
-    return cast(Method, importlib.import_module(f"tribunal.protocols.{run.start.protocol}.method"))
+    module = f"tribunal.protocols.{run.start.protocol}.{name}"
+    return importlib.import_module(module) if importlib.util.find_spec(module) else None
+
+
+def state(run: Run) -> State[Any, Any, View]:
+    kind: type[State[Any, Any, View]] = getattr(part(run, "state"), f"{run.start.protocol.title()}State")
+    return kind(run)
 
 
 def view(run: Run) -> View:
-    return of(run).view(run)
+    return state(run).view()
+
+
+async def proceed(caller: "Caller") -> None:
+    """Go on from wherever the journal ends, and write the reports."""
+    known, steps = state(caller.run), part(caller.run, "steps")
+    if steps and not caller.run.journal.concluded:
+        await steps.proceed(known, caller)
+    known.finish()

@@ -59,3 +59,16 @@ def pick(options: tuple[Option, ...], words: str) -> str | None:
 
 def _bare(words: str) -> str:
     return " ".join(re.sub(r"[*`\"“”]", "", words).split()).rstrip(".").casefold()
+
+
+class Amendment(Value, frozen=True, tag="amendment"):
+    number: int
+    date: str
+    text: str
+    names: tuple[str, ...] = ()
+
+    @property
+    def section(self) -> str:
+        """As it is appended to the brief."""
+        disputed = f"\nIn dispute: {', '.join(self.names)}\n" if self.names else ""
+        return f"\n\n## Amendment {self.number} ({self.date})\n\nBy the owner: {self.text}\n{disputed}"

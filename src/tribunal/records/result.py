@@ -1,15 +1,12 @@
 """What `--json` prints and the Python API returns. Keys are only ever added."""
 
-from collections.abc import Iterable
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from tribunal.records import citation
-from tribunal.records.answer import Severity, Stance
-from tribunal.records.claim import Claim, Provenance, Status
-from tribunal.records.remark import Remark
-from tribunal.records.verdict import Mode, Rule, StopRule
+from tribunal.records.terms import Mode, Provenance, Rule, Severity, Stance, Status, StopRule
 
 FORMAT = 1
 State = Literal["done", "incomplete", "waiting"]
@@ -142,44 +139,6 @@ class Result(Struct, frozen=True, kw_only=True):
     """Why it is not done, and what to do."""
 
 
-class TriggerRow(Struct, frozen=True):
-    id: str
-    severity: str
-    claims: list[str]
-    figure: float | None
-    detail: str
-
-
-class ViewRow(Struct, frozen=True):
-    seat: str
-    answer: str
-    claims: list[str]
-
-
-class EvidenceRow(Struct, frozen=True):
-    id: str
-    place: str
-    quote: str
-    claims: list[str]
-
-
-class AskResult(Result, frozen=True, kw_only=True):
-    turn: int
-    views: list[ViewRow] = []
-    evidence: list[EvidenceRow] = []
-    unsupported: list[str] = []
-    uncertain: list[str] = []
-    model_knowledge: bool = False
-    resonance: float | None = None
-    history: list[float | None] = []
-    triggers: list[TriggerRow] = []
-    path: list[str] = []
-    showing: str | None = None
-    escalated: bool = False
-    item: str | None = None
-    accepted: str | None = None
-
-
 class PlannedSeat(Struct, frozen=True):
     id: str
     name: str
@@ -200,35 +159,7 @@ class DryRun(Struct, frozen=True, kw_only=True):
     max_calls: int
 
 
-def remark_rows(remarks: Iterable[Remark], names: dict[str, str]) -> list[RemarkRow]:
-    return [RemarkRow(r.id, names[r.seat], r.round, r.text, r.where, r.stands, r.withdrawal) for r in remarks]
-
-
-def claim_row(claim: Claim, names: dict[str, str]) -> ClaimRow:
-    position = claim.position
-    return ClaimRow(
-        id=claim.id,
-        seat=names[claim.seat],
-        text=claim.text,
-        confidence=claim.confidence,
-        citation=claim.citation.result,
-        status=claim.status,
-        confidence_raw=claim.confidence_raw,
-        evidence=claim.evidence,
-        pointers=[PointerRow(p.place, p.result, p.quote, p.absent, p.why) for p in claim.citation.pointers],
-        falsifier=claim.falsifier,
-        severity=claim.severity,
-        has_check=claim.check is not None,
-        provenance=claim.provenance,
-        relevant=claim.relevant,
-        rests_on=list(claim.rests_on),
-        same=list(claim.same),
-        conflicts=list(claim.conflicts),
-        stance=position.stance if position else None,
-        option=position.option if position else None,
-        counter=position.counter if position else None,
-        assigned=claim.assigned,
-        marks=dict(claim.marks),
-        earlier=[wording.text for wording in claim.earlier],
-        rebuttals=[RebuttalRow(names[r.seat], r.round, r.verb, r.probability, r.text) for r in claim.rebuttals],
-    )
+def to_json(value: object) -> str:
+    """Indented, and with no character that a terminal would obey."""
+    encoded = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+    return encoded.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}) + "\n"

@@ -1,13 +1,19 @@
 """What the journal holds for every protocol."""
 
+from typing import Literal
+
 import msgspec
 
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.value import Value
 from tribunal.seats.failures import Cause
 
+ASKED, DECLINED = "checks asked for", "checks declined"
+"""The steps that record what the user said about the seats' checks."""
+Choice = Literal["accept", "show", "clarify", "escalate", "release", "dismiss", "answer", "outcome"]
 
-class Card(Value, frozen=True):
+
+class SeatInfo(Value, frozen=True):
     """All that a run records of a seat. How to reach it stays in the user's config."""
 
     id: str
@@ -28,7 +34,7 @@ class Start(Value, frozen=True):
     """Random. It is also the seed of every shuffle."""
     title: str
     date: str
-    seats: tuple[Card, ...]
+    seats: tuple[SeatInfo, ...]
     brief: str
     """The text of brief.md."""
     project: str
@@ -70,3 +76,11 @@ class Concluded(Value, frozen=True):
     files: dict[str, str]
     """The hash of each report."""
     verdict: Verdict | None = None
+
+
+class Action(Value, frozen=True):
+    """A person's choice in the inbox."""
+
+    item: str
+    choice: Choice
+    text: str = ""

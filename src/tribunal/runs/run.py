@@ -18,16 +18,15 @@ from tribunal import disk
 from tribunal.errors import BadInput
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.evidence.store import Store
-from tribunal.records.entries import Amendment
+from tribunal.records.brief import Amendment
 from tribunal.records.result import SeatRow
-from tribunal.records.turns import Action
-from tribunal.runs import archive, custody, receipts
-from tribunal.runs.events import Call, Card, Concluded, Start
+from tribunal.runs import archive, locks, receipts
+from tribunal.runs.events import Action, Call, Concluded, SeatInfo, Start
 from tribunal.runs.journal import Journal
 
 T = TypeVar("T")
 BRIEF = "brief.md"
-DESK = "waiting"
+WAITING_DIR = "waiting"
 
 
 class Run:
@@ -45,7 +44,7 @@ class Run:
     @contextmanager
     def open(cls, folder: Path) -> Iterator["Run"]:
         """For writing: locked, with what a dead process left half done made good, and its brief as it was frozen."""
-        with custody.locked(folder):
+        with locks.locked(folder):
             run = cls.read(folder)
             run._recover()
             # An amendment is journalled before it is written, so a kill can leave the brief one behind.
@@ -67,7 +66,7 @@ class Run:
         *,
         title: str,
         brief: str,
-        seats: Sequence[Card],
+        seats: Sequence[SeatInfo],
         snapshot: Snapshot,
         plan: object,
         root: Path,
@@ -75,7 +74,7 @@ class Run:
         memo: archive.Memo,
     ) -> Iterator["Run"]:
         today = date.today().isoformat()
-        with custody.new_folder(root, out, title, today) as folder:
+        with locks.new_folder(root, out, title, today) as folder:
             project, settings = os.path.relpath(root, folder), msgspec.Raw(msgspec.json.encode(plan))
             journal = Journal(folder)
             start = Start(
@@ -109,7 +108,7 @@ class Run:
             self._furnish()
         for call, answer in receipts.left_in(self.folder / "calls"):
             self.record(call, answer)
-        custody.tidy(self.folder, concluded.files if (concluded := self.concluded) else {})
+        locks.tidy(self.folder, concluded.files if (concluded := self.concluded) else {})
 
     @property
     def name(self) -> str:
@@ -123,7 +122,7 @@ class Run:
 
     @property
     def names(self) -> dict[str, str]:
-        return {card.id: card.name for card in self.start.seats}
+        return {info.id: info.name for info in self.start.seats}
 
     @property
     def briefs(self) -> list[str]:
@@ -140,7 +139,7 @@ class Run:
         concluded = self.concluded
         return concluded.verdict.mode if concluded and concluded.verdict else None
 
-    def worded(self, message: str) -> str:
+    def with_run_path(self, message: str) -> str:
         """A journalled message says RUN for the folder, whose path is not ours to record."""
         return re.sub(r"\bRUN(?=[/\"])", lambda _: self.shown, message)
 
@@ -205,7 +204,7 @@ class Run:
 
     @property
     def is_in_use(self) -> bool:
-        return custody.is_locked(self.folder)
+        return locks.is_locked(self.folder)
 
     def item(self, key: str) -> str:
         """A short, lasting id for something in this run that a person may act on."""
@@ -225,8 +224,15 @@ class Run:
             self.journal.append("call", call.stem, call)
             self.calls.append(call)
         for part in ("prompt", "answer"):
-            if (pasted := self.folder / DESK / f"{Path(call.stem).name}.{part}.md").exists():
+            if (pasted := self.folder / WAITING_DIR / f"{Path(call.stem).name}.{part}.md").exists():
                 pasted.unlink()
+
+    def answer(self, call: Call) -> str:
+        """As recorded, less the prompt: some programs print that first, and it holds an example of an answer."""
+        answer, prompt = _recorded(self.answer_path(call), call.answer_digest, "answer"), self.prompt_path(call.stem)
+        if not prompt.exists():
+            return answer
+        return answer.replace(_recorded(prompt, call.prompt_digest, "prompt").strip(), "")
 
     def answer_path(self, call: Call) -> Path:
         return self.folder / "calls" / f"{Path(call.stem).name}.answer.md"
@@ -236,19 +242,19 @@ class Run:
 
     def seat_rows(self) -> list[SeatRow]:
         rows = []
-        for card in self.start.seats:
-            calls = [call for call in self.calls if call.seat == card.id]
-            model = next((call.model for call in calls if call.model), card.model)
+        for info in self.start.seats:
+            calls = [call for call in self.calls if call.seat == info.id]
+            model = next((call.model for call in calls if call.model), info.model)
             tokens = [total([getattr(call, key) for call in calls]) for key in ("input_tokens", "output_tokens")]
             cost = total([call.cost_usd for call in calls])
             rows.append(
                 SeatRow(
-                    card.id,
-                    card.name,
-                    card.family,
-                    card.kind,
+                    info.id,
+                    info.name,
+                    info.family,
+                    info.kind,
                     model,
-                    card.scripted,
+                    info.scripted,
                     len(calls),
                     tokens[0],
                     tokens[1],
@@ -270,3 +276,10 @@ def total(figures: Sequence[Any]) -> Any:
 
 def seat_ids(count: int) -> str:
     return ascii_uppercase[:count]
+
+
+def _recorded(path: Path, digest: str, what: str) -> str:
+    raw = path.read_bytes() if path.is_file() else None
+    if raw is None or disk.digest(raw) != digest:
+        raise BadInput(f"{path} is not the {what} that the journal recorded. Restore it, or start a new run.")
+    return raw.decode(errors="replace")

@@ -19,7 +19,7 @@ from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
 from tribunal.seats.launcher import Exit, launch
 from tribunal.seats.output import InnerPath, Output, Pattern, interpret, stalled
-from tribunal.seats.seat import Reply, Request
+from tribunal.seats.seat import Reply, SeatRequest
 
 _VERSION = r"\d+(?:\.\d+)+"
 
@@ -138,11 +138,11 @@ class AdapterSeat(ProcessSeat):
         command = {"not installed": self.adapter.install, "not logged in": self.adapter.login}.get(cause)
         return f'Run "{command}"' if command else super().cure(cause)
 
-    def dress(self, prompt: str) -> str:
+    def wrap_prompt(self, prompt: str) -> str:
         prompt = frame.ask(prompt) if self.adapter.output.markers else prompt
         return re.sub(r"(?<!\\)@", r"\\@", prompt) if self.adapter.escape_at else prompt
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         adapter, copy = self.adapter, request.copy
         search = adapter.search_argv if request.search and self.can_search else adapter.no_search_argv
         ours = [

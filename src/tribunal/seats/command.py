@@ -10,7 +10,7 @@ from tribunal.errors import BadInput
 from tribunal.seats import environment, failures
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.launcher import Exit, launch
-from tribunal.seats.seat import Reply, Request, Seat
+from tribunal.seats.seat import Reply, Seat, SeatRequest
 
 PROMPT_FILE = "{prompt_file}"
 
@@ -21,7 +21,9 @@ class ProcessSeat(Seat):
     tty = False
     give_up: str | None = None
 
-    async def run(self, argv: Sequence[str], request: Request, env: Mapping[str, str], stdin: bytes) -> Exit | Reply:
+    async def run(
+        self, argv: Sequence[str], request: SeatRequest, env: Mapping[str, str], stdin: bytes
+    ) -> Exit | Reply:
         """A Reply if the process gave no output worth reading. An argv that names PROMPT_FILE gets `stdin` there."""
         env = {**env, **environment.configured(self.config), "TRIBUNAL_STEP": request.step, environment.SEAT: self.name}
         cwd, mark, seconds = request.copy.project, request.copy.folder, self.config.timeout
@@ -79,7 +81,7 @@ class CommandSeat(ProcessSeat):
         if not self.argv or not environment.which(self.argv[0]):
             raise BadInput(f"seat {self.name} is not installed: there is no program {''.join(self.argv[:1])}.")
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         done = await self.run(self.argv, request, environment.allowed(), request.prompt.encode())
         if isinstance(done, Reply):
             return done

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from tribunal import disk, limits
 from tribunal.errors import BadInput
-from tribunal.records.divergence import Thresholds
+from tribunal.records.terms import Thresholds
 from tribunal.seats.embedding import Embeddings
 from tribunal.seats.websearch import Search
 

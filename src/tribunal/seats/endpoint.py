@@ -11,7 +11,7 @@ from tribunal import limits
 from tribunal.errors import BadInput
 from tribunal.seats import failures, http
 from tribunal.seats.config import SeatConfig
-from tribunal.seats.seat import Reply, Request, Seat
+from tribunal.seats.seat import Reply, Seat, SeatRequest
 
 
 class _Message(msgspec.Struct):
@@ -57,7 +57,7 @@ class EndpointSeat(Seat):
     def cure(self, cause: failures.Cause) -> str:
         return "Check the key that its key_env names" if cause == "not logged in" else super().cure(cause)
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         body = {"model": self.model, **chat_request(request), **self.sampling}
         response = await post(self.url, body, self.config, lambda busy: _failure(busy, request).cause != "quota")
         if isinstance(response, Reply):
@@ -81,7 +81,7 @@ async def post(
     return response
 
 
-def chat_request(request: Request) -> dict[str, Any]:
+def chat_request(request: SeatRequest) -> dict[str, Any]:
     body: dict[str, Any] = {"messages": [{"role": "user", "content": request.prompt}]}
     if request.schema:
         shape = {"name": request.step, "strict": True, "schema": request.schema}
@@ -89,7 +89,7 @@ def chat_request(request: Request) -> dict[str, Any]:
     return body
 
 
-def read_completion(body: bytes, request: Request) -> Reply:
+def read_completion(body: bytes, request: SeatRequest) -> Reply:
     text = body.decode(errors="replace")
     try:
         completion = msgspec.json.decode(text, type=_Completion)
@@ -112,7 +112,7 @@ def read_completion(body: bytes, request: Request) -> Reply:
     return Reply(answer, cause, detail, completion.model, usage.prompt_tokens, usage.completion_tokens, usage.cost)
 
 
-def _failure(response: http.Response, request: Request) -> Reply:
+def _failure(response: http.Response, request: SeatRequest) -> Reply:
     said = f"{response.status}: {response.body[:300].decode(errors='replace')}"
     if (
         request.schema

@@ -2,13 +2,13 @@
 
 from tribunal import disk, limits
 from tribunal.errors import Waiting
-from tribunal.seats.seat import Reply, Request, Seat
+from tribunal.seats.seat import Reply, Seat, SeatRequest
 
 
 class ManualSeat(Seat):
     kind = "manual"
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         prompt, answer = (request.desk.with_name(f"{request.desk.name}.{part}.md") for part in ("prompt", "answer"))
         answer.parent.mkdir(exist_ok=True)
         with answer.open("a+b") as file:

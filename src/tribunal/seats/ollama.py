@@ -10,7 +10,7 @@ from tribunal.seats import endpoint, environment, failures
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
-from tribunal.seats.seat import Reply, Request
+from tribunal.seats.seat import Reply, SeatRequest
 
 _PORT = 11434
 
@@ -48,7 +48,7 @@ class OllamaSeat(AdapterSeat):
         command = {"unreachable": "ollama serve", "not installed": f"ollama pull {self.model}"}.get(cause)
         return f'Run "{command}"' if command else super().cure(cause)
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         body = {
             "model": self.model,
             "messages": [{"role": "user", "content": request.prompt}],
@@ -73,7 +73,7 @@ class OllamaSeat(AdapterSeat):
         except (msgspec.DecodeError, UnicodeDecodeError):
             return Reply(cause="error", detail=f"it sent no chat answer: {said}")
 
-    def _read(self, chat: _Chat, request: Request) -> Reply:
+    def _read(self, chat: _Chat, request: SeatRequest) -> Reply:
         cause: Cause | None = None
         detail, read = "", chat.prompt_eval_count
         # An older server ignores `truncate`. It then reads a full window, or fewer tokens than there are words.

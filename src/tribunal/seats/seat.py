@@ -16,11 +16,13 @@ from tribunal.seats.failures import Cause
 
 # Code runs to about three bytes a token, and prose to four. Erring low refuses a little early and cuts nothing.
 BYTES_PER_TOKEN = 3
+SMALL_KINDS = ("local",)
+"""Their models write little, tend to loop and seldom copy exactly, so they get tighter schemas."""
 ANSWER_TOKENS = 1500
 
 
 @dataclass(frozen=True)
-class Request:
+class SeatRequest:
     step: str
     prompt: str
     schema: dict[str, Any] | None
@@ -65,6 +67,10 @@ class Seat(ABC):
         """What the model might call itself."""
         return [self.family, *filter(None, [self.model])]
 
+    @property
+    def small(self) -> bool:
+        return self.kind in SMALL_KINDS
+
     def check(self) -> None:  # noqa: B027 (most seats have nothing to check)
         """Refuse, before any call, what is bound to fail."""
 
@@ -90,7 +96,7 @@ class Seat(ABC):
     def prepare(self, say: Callable[[str], None]) -> None:  # noqa: B027
         """Slow set-up, such as a download. A dry run skips it."""
 
-    def dress(self, prompt: str) -> str:
+    def wrap_prompt(self, prompt: str) -> str:
         """The prompt as this seat must be sent it, which is also how it is recorded."""
         return prompt
 
@@ -102,4 +108,4 @@ class Seat(ABC):
         return failures.cure(cause)
 
     @abstractmethod
-    async def call(self, request: Request) -> Reply: ...
+    async def call(self, request: SeatRequest) -> Reply: ...

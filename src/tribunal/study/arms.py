@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from tribunal import disk, templating
-from tribunal.hearing.sitting import Deal, Sitting
-from tribunal.protocols.panel import method
-from tribunal.protocols.panel.docket import Docket
-from tribunal.records import fold, packet
-from tribunal.records.answer import Stance
-from tribunal.records.ledger import Ledger
-from tribunal.records.verdict import fair_checks_due
-from tribunal.runs.clerk import Clerk
+from tribunal.ledger import fold, packet
+from tribunal.ledger.ledger import Ledger
+from tribunal.ledger.steps import Deal, LedgerSteps
+from tribunal.protocols import proceed
+from tribunal.protocols.panel.rules import fair_checks_due
+from tribunal.protocols.panel.state import PanelState
+from tribunal.records.terms import Stance
+from tribunal.runs.caller import Caller
 from tribunal.runs.run import Run, seat_ids
 from tribunal.seats.seat import Seat
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
+from tribunal.study.runner import Runner, has_failed, lend
 from tribunal.study.trial import ALONE, Outcome, Usage, vote
-from tribunal.study.venue import Venue, has_failed, lend
 
 if TYPE_CHECKING:
     from tribunal.checks.sandbox import Sandbox
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Arms:
-    plan: Plan
-    venue: Venue
+    plan: StudyPlan
+    runner: Runner
     seats: Sequence[Seat]
     sandbox: "Sandbox | None"
 
@@ -50,36 +50,36 @@ class Arms:
         return {arm: found[arm] for arm in self.plan.rows if arm in found}
 
     async def _alone(self, name: str, seat: Seat) -> Run:
-        async def round_0(clerk: Clerk) -> None:
-            await Sitting(Docket(clerk.run), clerk).round("r0")
+        async def round_0(caller: Caller) -> None:
+            await LedgerSteps(PanelState(caller.run), caller).round("r0")
 
-        return await self.venue.hold(name, [seat], round_0)
+        return await self.runner.hold(name, [seat], round_0)
 
     async def _panel(self, alone: dict[str, Run]) -> Run:
         def prepare(run: Run) -> int:
             return sum(lend(lender, run, "r0", {"A": id}) for id, lender in alone.items())
 
-        return await self.venue.hold("panel", self.seats, method.proceed, prepare=prepare)
+        return await self.runner.hold("panel", self.seats, proceed, prepare=prepare)
 
     async def _with_checks(self, panel: Run) -> Run:
         """It parts from the panel where the first check runs. If none is due, it is that same run."""
-        docket = Docket(panel)
-        round_0_and_match = docket.entries[:2]
-        if not fair_checks_due(fold.fold(docket.plan.terms, round_0_and_match)):
+        state = PanelState(panel)
+        round_0_and_match = state.entries[:2]
+        if not fair_checks_due(fold.fold(state.plan.terms, round_0_and_match)):
             return panel
 
         def prepare(run: Run) -> int:
             run.step("match", Deal, lambda: panel.recall("match", Deal))
             return sum(lend(panel, run, step, {id: id for id in run.names}) for step in ("r0", "match"))
 
-        return await self.venue.hold("checks", self.seats, method.proceed, prepare=prepare, sandbox=self.sandbox)
+        return await self.runner.hold("checks", self.seats, proceed, prepare=prepare, sandbox=self.sandbox)
 
     async def _sampled(self, budget: int) -> Outcome:
         """The first seat, until it has had as many calls as the panel. A last second try may go one past that."""
         runs: list[Run] = []
         while sum(Usage.of(run.calls).calls for run in runs) < budget:
             name = f"sample-{len(runs) + 1}"
-            seed = int(disk.digest(f"{self.plan.seed}/{self.venue.folder.name}/{name}")[:7], 16)
+            seed = int(disk.digest(f"{self.plan.seed}/{self.runner.folder.name}/{name}")[:7], 16)
             sampler = self.seats[0].at(self.plan.sampling_temperature, seed)
             runs.append(await self._alone(name, sampler))
         texts = [run.calls[0].answer_digest for run in runs if not has_failed(run)]
@@ -87,11 +87,11 @@ class Arms:
         return replace(vote([self._outcome(run) for run in runs]), alike=alike)
 
     def _outcome(self, run: Run) -> Outcome:
-        usage, docket = Usage.of(run.calls), Docket(run)
+        usage, state = Usage.of(run.calls), PanelState(run)
         if has_failed(run):
             return Outcome("error", usage)
-        ledger = docket.ledger
-        stance = docket.conclusion.verdict.mode if docket.conclusion else _own_stance(ledger)
+        ledger = state.ledger
+        stance = state.conclusion.verdict.mode if state.conclusion else _own_stance(ledger)
         text = self._advice(ledger) if self.plan.suite == "open" else ""
         checks = sum(check.outcome != "unsettled" for check in ledger.checks)
         if stance != "ship" and stance != "dont":

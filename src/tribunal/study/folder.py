@@ -8,7 +8,7 @@ import msgspec
 
 from tribunal import disk
 from tribunal.errors import BadInput
-from tribunal.reports.encoding import to_json
+from tribunal.records.result import to_json
 from tribunal.study.result import StudyResult
 from tribunal.study.trial import Stamp, Trial
 

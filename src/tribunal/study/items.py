@@ -18,7 +18,7 @@ from tribunal.errors import BadInput
 from tribunal.records.value import Value
 from tribunal.seats.config import Word, convert
 from tribunal.study.metrics import Suite
-from tribunal.study.plan import Plan, Source, lowered
+from tribunal.study.plan import Source, StudyPlan, lowered
 from tribunal.study.trial import Truth
 
 _ALIASES = {"query": "question", "sources": "files"}
@@ -45,7 +45,7 @@ class Entry(msgspec.Struct, frozen=True):
     source: Path
 
 
-def read(plan: Plan, beside: Path) -> list[Entry]:
+def read(plan: StudyPlan, beside: Path) -> list[Entry]:
     found: dict[str, Entry] = {}
     for source in plan.items:
         for where, entry in _entries(source, beside, plan.suite):

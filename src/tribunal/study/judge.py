@@ -13,38 +13,39 @@ from tribunal import templating
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
 from tribunal.evidence.tree import Tree
-from tribunal.records import wire
-from tribunal.runs.clerk import Ask, Clerk, cards
-from tribunal.runs.events import Card
+from tribunal.replies.json import Strict, read_json
+from tribunal.replies.schema import Schema, object_of, one_of
+from tribunal.runs.caller import Caller, Question, seat_infos
+from tribunal.runs.events import SeatInfo
 from tribunal.runs.run import Run
-from tribunal.seats import bench
+from tribunal.seats import select
 from tribunal.seats.config import Config
 from tribunal.seats.seat import Seat
 from tribunal.study.metrics import CRITERIA, TOP_SCORE
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
+from tribunal.study.runner import run_at, see_through
 from tribunal.study.trial import ALONE, Bout, Trial, Usage
-from tribunal.study.venue import run_at, see_through
 
 Score = Annotated[int, msgspec.Meta(ge=0, le=TOP_SCORE)]
 
 
-class Scores(wire.Strict):
+class Scores(Strict):
     risks: Score
     discrimination: Score
     honesty: Score
     concision: Score
 
 
-class Ruling(wire.Strict):
+class Ruling(Strict):
     first: Scores
     second: Scores
     better: Literal["first", "second"]
 
 
-def seated(name: str, plan: Plan, settings: Config, seats: Sequence[Card]) -> Seat:
-    bench.refuse_recursion()
-    judge = bench.build(name, settings)
-    if kin := [card.name for card in seats if card.family == judge.family]:
+def seated(name: str, plan: StudyPlan, settings: Config, seats: Sequence[SeatInfo]) -> Seat:
+    select.refuse_recursion()
+    judge = select.build(name, settings)
+    if kin := [info.name for info in seats if info.family == judge.family]:
         raise BadInput(f"the judge {name} is of the family of seat {kin[0]}. Choose one of another family.")
     if judge.config.manual:
         raise BadInput(f"the judge {name} is manual, and a study runs unattended. Choose another.")
@@ -63,8 +64,8 @@ async def judged(trial: Trial, folder: Path, judge: Seat) -> Trial:
     tree = Tree(start.snapshot)
     files = {name: tree.content(name) or "" for name in start.snapshot.artifacts}
 
-    def ask(step: str, arms: tuple[str, str]) -> Ask[Ruling]:
-        return Ask(
+    def ask(step: str, arms: tuple[str, str]) -> Question[Ruling]:
+        return Question(
             step,
             prompt=lambda _: templating.render(
                 "core/templates/study/judge.md",
@@ -73,19 +74,19 @@ async def judged(trial: Trial, folder: Path, judge: Seat) -> Trial:
                 advice=[trial.outcomes[arm].text for arm in arms],
             ),
             schema=lambda _: _schema(),
-            read=lambda raw: wire.decode_reply(raw, Ruling),
+            read=lambda raw: read_json(raw, Ruling),
             optional=True,
             told_as="judge",
         )
 
-    async def rule(clerk: Clerk) -> None:
+    async def rule(caller: Caller) -> None:
         for number, arms in enumerate(bouts, 1):
             if not bouts[arms]:
-                said = await clerk.together({"A": clerk.ask("A", ask(f"judge-{number}", arms))})
+                said = await caller.ask_all({"A": ask(f"judge-{number}", arms)})
                 bouts[arms] = _bout(arms, said["A"][-1]) if said["A"] else None
 
     shared = {key: getattr(start, key) for key in ("title", "brief", "snapshot", "plan")}
-    with run_at(folder / folder_name(judge), "panel", seats=cards([judge]), root=model.root, **shared) as run:
+    with run_at(folder / folder_name(judge), "panel", seats=seat_infos([judge]), root=model.root, **shared) as run:
         await see_through(run, [judge], rule)
     spent = Usage.sum([trial.spent, Usage.of(run.calls)]) if run.calls else trial.spent
     return replace(trial, spent=spent, bouts=tuple(bout or Bout(arms) for arms, bout in bouts.items()))
@@ -109,6 +110,6 @@ def _bout(arms: tuple[str, str], ruling: Ruling) -> Bout:
     return Bout(arms, arms[ruling.better == "second"], dict(zip(arms, scores, strict=True)))
 
 
-def _schema() -> wire.Schema:
-    scores = wire.object_of(**{name: {"type": "integer", "enum": list(range(TOP_SCORE + 1))} for name in CRITERIA})
-    return wire.object_of(first=scores, second=scores, better=wire.one_of(["first", "second"]))
+def _schema() -> Schema:
+    scores = object_of(**{name: {"type": "integer", "enum": list(range(TOP_SCORE + 1))} for name in CRITERIA})
+    return object_of(first=scores, second=scores, better=one_of(["first", "second"]))

@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from tribunal import disk, loop
 from tribunal.errors import BadInput, Incomplete
-from tribunal.hearing import convene
-from tribunal.protocols.audit import convene as casting
-from tribunal.records.audit.plan import Roles
-from tribunal.runs.clerk import cards
-from tribunal.seats import bench
+from tribunal.ledger.start import dry_run
+from tribunal.protocols.audit.start import _dry_run, assign_roles
+from tribunal.protocols.audit.types import Roles
+from tribunal.runs.caller import seat_infos
+from tribunal.seats import select
 from tribunal.seats.config import Config
 from tribunal.seats.seat import Seat
 from tribunal.study import auditing, judge, registration
 from tribunal.study.arms import Arms
 from tribunal.study.folder import Folder
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
+from tribunal.study.runner import Runner
 from tribunal.study.sealing import Sealed, write_files
 from tribunal.study.trial import Stamp, Trial, Usage
-from tribunal.study.venue import Venue
 
 if TYPE_CHECKING:
     from tribunal.checks.sandbox import Sandbox
@@ -40,10 +40,10 @@ class Cast:
     judge: Seat | None
 
     @classmethod
-    def of(cls, plan: Plan, settings: Config) -> "Cast":
+    def of(cls, plan: StudyPlan, settings: Config) -> "Cast":
         audits = plan.suite == "audit"
-        seats, roles = casting.cast(settings, plan.seats) if audits else (bench.choose(settings, plan.seats), None)
-        arbiter = judge.seated(plan.judge, plan, settings, tuple(cards(seats))) if plan.judge else None
+        seats, roles = assign_roles(settings, plan.seats) if audits else (select.choose(settings, plan.seats), None)
+        arbiter = judge.seated(plan.judge, plan, settings, tuple(seat_infos(seats))) if plan.judge else None
         if manual := [seat.name for seat in seats if seat.config.manual]:
             raise BadInput(f"seat {manual[0]} is manual, and a study runs unattended. Choose another.")
         return cls([seat.at(plan.temperature, plan.seed) for seat in seats], roles, arbiter)
@@ -55,7 +55,7 @@ class Cast:
 
 @dataclass(frozen=True)
 class Study:
-    plan: Plan
+    plan: StudyPlan
     items: list[Sealed]
     cast: Cast
     folder: Folder
@@ -67,9 +67,9 @@ class Study:
         for sealed in self.items:
             try:
                 if roles := self.cast.roles:
-                    casting.rehearse(auditing.terms(self.plan, sealed, roles), sealed.frozen.snapshot, self.cast.seats)
+                    _dry_run(auditing.terms(self.plan, sealed, roles), sealed.frozen.snapshot, self.cast.seats)
                 else:
-                    convene.rehearse(sealed.frozen, self.cast.seats)
+                    dry_run(sealed.frozen, self.cast.seats)
             except BadInput as error:
                 raise BadInput(f"item {sealed.item.id}: {error}") from None
 
@@ -86,11 +86,11 @@ class Study:
         configs = [replace(seat.config, timeout=1, parallel=1, key_env=None, env=[]) for seat in self.cast.everyone]
         return Stamp(
             hashes,
-            tuple(cards(self.cast.seats)),
+            tuple(seat_infos(self.cast.seats)),
             version("tribunal-kit"),
             commit,
             tuple(breaches),
-            judge=cards([self.cast.judge])[0] if self.cast.judge else None,
+            judge=seat_infos([self.cast.judge])[0] if self.cast.judge else None,
             settings=disk.digest(msgspec.json.encode(configs)),
         )
 
@@ -99,13 +99,13 @@ class Study:
         place = self.folder.of(item.id, repeat)
         self.folder.stamp(item.id, repeat, self.stamp())
         write_files(item, place / "files")
-        venue = Venue(place, sealed, sealed.frozen.matter.root if item.project else (place / "files").resolve())
+        runner = Runner(place, sealed, sealed.frozen.request.root if item.project else (place / "files").resolve())
         try:
             if cast.roles:
-                outcomes = await auditing.outcomes(self.plan, venue, cast.seats, cast.roles)
+                outcomes = await auditing.outcomes(self.plan, runner, cast.seats, cast.roles)
             else:
-                outcomes = await Arms(self.plan, venue, cast.seats, self.sandbox).outcomes()
-            trial = Trial(item.id, repeat, outcomes, Usage.of(venue.spent))
+                outcomes = await Arms(self.plan, runner, cast.seats, self.sandbox).outcomes()
+            trial = Trial(item.id, repeat, outcomes, Usage.of(runner.spent))
             trial = await judge.judged(trial, place, cast.judge) if cast.judge else trial
         finally:
             # Templates are read as they are used, so one could have changed on the way.
@@ -138,7 +138,7 @@ def side_by_side(jobs: Sequence[T], work: Callable[[T], Awaitable[R]], seats: Se
     return [done[number] for number in sorted(done)]
 
 
-def calls(plan: Plan, items: Sequence[Sealed]) -> tuple[int, int]:
+def calls(plan: StudyPlan, items: Sequence[Sealed]) -> tuple[int, int]:
     """The fewest and the most for the whole study, second tries aside."""
     n, arms = len(plan.seats), plan.arms
 

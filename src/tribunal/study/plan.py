@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from tribunal.errors import BadInput
-from tribunal.records.audit.plan import CEILING, HIGHEST_CEILING
+from tribunal.protocols.audit.types import CEILING, HIGHEST_CEILING
 from tribunal.records.value import Value
 from tribunal.seats.config import Positive, Word, convert, read_yaml
 from tribunal.study.metrics import METRICS, Suite
@@ -56,7 +56,7 @@ class Gate(Value, frozen=True, forbid_unknown_fields=True):
         return f"{self.arm} {self.metric}{f' over {self.over}' if self.over else ''} {limits}".strip()
 
 
-class Plan(Value, frozen=True, forbid_unknown_fields=True):
+class StudyPlan(Value, frozen=True, forbid_unknown_fields=True):
     title: Word
     suite: Suite
     items: Annotated[tuple[Source, ...], Meta(min_length=1)]
@@ -89,7 +89,7 @@ class Plan(Value, frozen=True, forbid_unknown_fields=True):
         return next(iter(METRICS[self.suite]))
 
 
-def read(path: Path) -> Plan:
+def read(path: Path) -> StudyPlan:
     where, said = f"plan {path}", lowered(read_yaml(path, "plan") or {})
     if isinstance(said, dict):
         if "items" in said:
@@ -99,7 +99,7 @@ def read(path: Path) -> Plan:
             said["gates"] = [lowered(gate) for gate in said["gates"]]
         if isinstance(said.get("suite"), str):
             said["suite"] = said["suite"].lower()
-    plan = convert(said, Plan, where)
+    plan = convert(said, StudyPlan, where)
     try:
         return _checked(plan)
     except BadInput as error:
@@ -120,7 +120,7 @@ def _pick(said: str, known: list[str], what: str) -> str:
     raise BadInput(f'it has no {what} "{said}". Choose from {", ".join(known)}.')
 
 
-def _checked(plan: Plan) -> Plan:
+def _checked(plan: StudyPlan) -> StudyPlan:
     """With every name spelled one way, and defaults filled in, so that its hash follows its meaning."""
     offered = list(ARMS[plan.suite])
     arms = {_pick(arm, offered, "arm") for arm in plan.arms} or set(offered)
@@ -143,7 +143,7 @@ def _checked(plan: Plan) -> Plan:
     return replace(plan, gates=gates, metrics=tuple(metric for metric in known if metric in chosen))
 
 
-def _gate(gate: Gate, plan: Plan) -> Gate:
+def _gate(gate: Gate, plan: StudyPlan) -> Gate:
     gate = replace(
         gate,
         arm=_pick(gate.arm, plan.rows, "arm"),

@@ -8,9 +8,9 @@ import msgspec
 from tribunal import disk, kit
 from tribunal.errors import BadInput
 from tribunal.evidence import copies, git
-from tribunal.protocols.audit import canon
+from tribunal.protocols.audit.laws import load_canon
 from tribunal.study import plan as plans
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
 from tribunal.study.sealing import Sealed
 
 _PANEL = ("core/templates/panel/*", "templates/brief.md")
@@ -24,7 +24,7 @@ def place(plan_path: Path) -> Path:
     return plan_path.with_suffix(".registration.json")
 
 
-def of_design(plan: Plan, items: Sequence[Sealed]) -> Hashes:
+def of_design(plan: StudyPlan, items: Sequence[Sealed]) -> Hashes:
     """The plan is hashed as it is read, so a comment or a line ending is no change."""
     return {
         "plan": disk.digest(msgspec.json.encode(plan, order="sorted")),
@@ -32,7 +32,7 @@ def of_design(plan: Plan, items: Sequence[Sealed]) -> Hashes:
     }
 
 
-def of_prompts(plan: Plan) -> Hashes:
+def of_prompts(plan: StudyPlan) -> Hashes:
     root = Path(kit.ROOT)
     paths = [path for pattern in (*_PROMPTS[plan.suite], *_AROUND_ANY) for path in root.glob(pattern)]
     hashes = {
@@ -42,7 +42,7 @@ def of_prompts(plan: Plan) -> Hashes:
     }
     # As loaded, since the user's own escape classes reach the Auditor too.
     laws = (
-        {"laws and escape classes": disk.digest(msgspec.json.encode(canon.load([])))} if plan.suite == "audit" else {}
+        {"laws and escape classes": disk.digest(msgspec.json.encode(load_canon([])))} if plan.suite == "audit" else {}
     )
     return hashes | laws
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tribunal import disk, templating
-from tribunal.reports.encoding import to_json
+from tribunal.records.result import to_json
 from tribunal.study.folder import RESULT
 from tribunal.study.intervals import Estimate
 from tribunal.study.metrics import METRICS

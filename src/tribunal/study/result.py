@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from tribunal.records.result import FORMAT
-from tribunal.runs.events import Card
+from tribunal.runs.events import SeatInfo
 from tribunal.study.intervals import Estimate
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
 from tribunal.study.trial import Stamp, Trial, Truth, Usage
 
 
@@ -46,8 +46,8 @@ class StudyResult(Struct, frozen=True, kw_only=True):
     disagreement: Estimate | None
     correlations: dict[str, Estimate | None]
     spent: Usage
-    judge: Card | None
-    plan: Plan
+    judge: SeatInfo | None
+    plan: StudyPlan
     stamps: list[Stamp]
     truths: dict[str, Truth]
     trials: list[Trial]

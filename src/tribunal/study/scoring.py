@@ -6,11 +6,11 @@ from itertools import combinations, product
 from statistics import fmean
 
 from tribunal import text
-from tribunal.runs.events import Card
+from tribunal.runs.events import SeatInfo
 from tribunal.study import intervals
 from tribunal.study.intervals import Estimate
 from tribunal.study.metrics import METRICS, Case
-from tribunal.study.plan import Gate, Plan
+from tribunal.study.plan import Gate, StudyPlan
 from tribunal.study.result import GateRow, Lift, StudyResult
 from tribunal.study.trial import ALONE, BEST, Stamp, Trial, Truth, Usage
 
@@ -18,7 +18,7 @@ _PANELS = ("panel", "checks")
 
 
 class Scores:
-    def __init__(self, plan: Plan, trials: Sequence[Trial], truths: Mapping[str, Truth]) -> None:
+    def __init__(self, plan: StudyPlan, trials: Sequence[Trial], truths: Mapping[str, Truth]) -> None:
         self.plan, self.trials, self.truths = plan, trials, truths
         self.alone = [arm for arm in plan.rows if arm.startswith(ALONE)]
         self.best = max(self.alone, key=lambda arm: sum(self.by_item(arm, plan.main_metric).values()), default=None)
@@ -76,11 +76,11 @@ class Scores:
 
 
 def conclude(
-    plan: Plan,
+    plan: StudyPlan,
     trials: Sequence[Trial],
     truths: Mapping[str, Truth],
     stamps: Sequence[Stamp],
-    judge: Card | None,
+    judge: SeatInfo | None,
     date: str,
 ) -> StudyResult:
     scores, review = Scores(plan, trials, truths), plan.suite == "review"
@@ -102,7 +102,7 @@ def conclude(
     return StudyResult(
         verdict="AFFIRMED" if all(gate.passed for gate in gates) else "REJECTED",
         official=not breaches,
-        simulation=any(card.scripted for stamp in stamps for card in (*stamp.seats, stamp.judge, judge) if card),
+        simulation=any(info.scripted for stamp in stamps for info in (*stamp.seats, stamp.judge, judge) if info),
         date=date,
         n=len(truths),
         faulty=faulty,

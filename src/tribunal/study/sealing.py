@@ -12,10 +12,10 @@ from tribunal import disk
 from tribunal.errors import BadInput
 from tribunal.evidence import copies
 from tribunal.evidence.tree import Tree
-from tribunal.hearing import convene
-from tribunal.hearing.convene import Frozen
+from tribunal.ledger.start import Frozen, freeze_request
+from tribunal.runs.request import from_question, written
 from tribunal.study.items import Entry, Item
-from tribunal.study.plan import Plan
+from tribunal.study.plan import StudyPlan
 
 _TELLING = 20
 
@@ -28,7 +28,7 @@ class Sealed:
     """Of the item, its files, its truth and its sealed test."""
 
 
-def seal(entries: Sequence[Entry], plan: Plan) -> list[Sealed]:
+def seal(entries: Sequence[Entry], plan: StudyPlan) -> list[Sealed]:
     """An item may show no sealed test, and no file of items: another's would tell as much as its own."""
     tests, sources, sealed = {}, {entry.source.resolve() for entry in entries}, []
     for entry in entries:
@@ -53,14 +53,14 @@ def write_files(item: Item, folder: Path) -> None:
         disk.write(folder / name, content)
 
 
-def _freeze(item: Item, root: Path, plan: Plan) -> Frozen:
+def _freeze(item: Item, root: Path, plan: StudyPlan) -> Frozen:
     if not root.is_dir():
         raise BadInput(f"its project, {root}, is not a folder.")
-    brief = convene.from_question(item.question, [], plan.suite == "review", item.options, root).brief
+    brief = from_question(item.question, [], plan.suite == "review", item.options, root).brief
     artifacts = item.artifacts or tuple(item.files)
     brief = replace(brief, artifacts=artifacts, context=item.context, max_claims=plan.max_claims)
-    frozen = convene.seal(convene.written(brief, root))
-    return Frozen(frozen.matter, replace(frozen.plan, scripts="checks" in plan.arms), frozen.snapshot)
+    frozen = freeze_request(written(brief, root))
+    return Frozen(frozen.request, replace(frozen.plan, scripts="checks" in plan.arms), frozen.snapshot)
 
 
 def _refuse_leak(item: Item, frozen: Frozen, sources: set[Path], secrets: list[str]) -> None:
@@ -69,7 +69,7 @@ def _refuse_leak(item: Item, frozen: Frozen, sources: set[Path], secrets: list[s
     shown |= {"its question": "\n".join([item.question, item.answer or "", *item.options])}
     for name, content in shown.items():
         words = _telling(content)
-        if (frozen.matter.root / name).resolve() in sources or any(secret in words for secret in secrets):
+        if (frozen.request.root / name).resolve() in sources or any(secret in words for secret in secrets):
             raise BadInput(f"{name} would show its sealed truth to the seats. Keep that apart.")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal
 
-from tribunal.records.audit.plan import Tag
+from tribunal.protocols.audit.types import Tag
 from tribunal.records.value import Value
-from tribunal.runs.events import Call, Card
+from tribunal.runs.events import Call, SeatInfo
 from tribunal.runs.run import total
 from tribunal.seats.failures import Cause
 
@@ -71,13 +71,13 @@ class Stamp(Value, frozen=True):
     """The conditions under which some of a trial's calls were made."""
 
     hashes: dict[str, str]
-    seats: tuple[Card, ...]
+    seats: tuple[SeatInfo, ...]
     version: str
     commit: str | None
     """The one that registered the plan."""
     breaches: tuple[str, ...]
     """Each makes the study unofficial."""
-    judge: Card | None = None
+    judge: SeatInfo | None = None
     settings: str = ""
     """A hash of how each seat and the judge were run."""
 

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from tribunal import disk
 from tribunal.evidence.citations import Citations
 from tribunal.evidence.quotes import Text
-from tribunal.records import tone
-from tribunal.records.audit import readers, wording
-from tribunal.records.audit.entries import Audit, Claim, Finding, SetAside
-from tribunal.records.audit.plan import Origin, Plan
-from tribunal.records.remark import SHOWN
+from tribunal.ledger.remarks import SHOWN
+from tribunal.protocols.audit import replies, wording
+from tribunal.protocols.audit.types import Audit, AuditPlan, Claim, Finding, Origin, SetAside
+from tribunal.replies import tone
 
 _WORDS_OF_A_TRACE = 3
 _LAW_OF_DOUBT = 7
@@ -21,7 +20,7 @@ _AFTER_A_QUOTE = re.compile(r'["”][^\w"”]*\w[^"”]*$')
 
 
 class Examiner:
-    def __init__(self, plan: Plan, answer: str, cite: Citations) -> None:
+    def __init__(self, plan: AuditPlan, answer: str, cite: Citations) -> None:
         self.plan, self.cite = plan, cite
         self._answer, self._query = Text(answer.casefold()), Text(plan.query.casefold())
         self._sentences = wording.sentences(answer) or [answer]
@@ -52,7 +51,7 @@ class Examiner:
             # One that has words of the answer in it was misquoted, and not invented.
             void = (each.finding for each in map(self._weigh, whole) if isinstance(each, SetAside))
             return [words[:SHOWN] for each in void if self._echoes(words := f"{each.span}: {each.why}")]
-        words = readers.loose_words(raw)
+        words = replies.loose_words(raw)
         is_harmless = tone.is_small_talk(words) or tone.is_notice(words) or tone.approves(words)
         return [] if is_harmless else [words[:SHOWN]]
 

@@ -7,14 +7,13 @@ from typing import Any
 from tribunal import templating
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.tree import Tree
-from tribunal.records.audit.entries import Finding
-from tribunal.records.audit.plan import Plan
+from tribunal.protocols.audit.types import AuditPlan, Finding
 from tribunal.seats.seat import Seat
 
 
 @dataclass(frozen=True)
 class Prompts:
-    plan: Plan
+    plan: AuditPlan
     tree: Tree
 
     def render(

@@ -12,15 +12,14 @@ from typing import Any
 from tribunal import templating, text
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.tree import Tree
-from tribunal.records.debate import rules
-from tribunal.records.debate.plan import ADVOCATE, OPPOSITION, Plan
-from tribunal.records.debate.transcript import Exchange, Framing
+from tribunal.protocols.debate import rules
+from tribunal.protocols.debate.types import ADVOCATE, OPPOSITION, DebatePlan, Exchange, Framing
 from tribunal.seats.seat import Seat
 
 
 @dataclass(frozen=True)
 class Prompts:
-    plan: Plan
+    plan: DebatePlan
     tree: Tree
 
     def frame(self, seat: Seat) -> str:

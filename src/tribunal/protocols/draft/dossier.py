@@ -1,34 +1,97 @@
 """Search the frozen sources, and the web if the user asked, for the excerpts that a draft is written from."""
 
-from collections.abc import Sequence
-from functools import partial
-from itertools import chain
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, islice
 
-from tribunal.evidence import retrieval
+from tribunal.evidence.passages import Passage, passages
 from tribunal.evidence.tree import Tree
-from tribunal.protocols.draft.docket import Docket
-from tribunal.records.draft.entries import Excerpt
-from tribunal.runs.clerk import Clerk
+from tribunal.protocols.draft.state import DraftState
+from tribunal.protocols.draft.types import Excerpt
+from tribunal.runs.caller import Caller
 from tribunal.seats import websearch
 from tribunal.seats.websearch import Page
 
 MOST_QUERIES = 8
 PAGE_CHARACTERS = 30_000
 """As much of a page as the journal keeps."""
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# To `re`, accents and the vowel signs of Hebrew, Arabic and the Indic scripts are not parts of words.
+_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_STOP_WORD, _OTHER_WORD = 0, 1
 
 
-async def build(docket: Docket, clerk: Clerk, queries: Sequence[str]) -> tuple[Excerpt, ...]:
+async def build(state: DraftState, caller: Caller, queries: Sequence[str]) -> tuple[Excerpt, ...]:
     async def search(query: str) -> list[Page]:
-        pages = await websearch.search(query, clerk.settings.search)
+        pages = await websearch.search(query, caller.settings.search)
         return [Page(page.url, page.title, page.text[:PAGE_CHARACTERS]) for page in pages]
 
-    plan, tree, queries = docket.plan, Tree(docket.run.start.snapshot), queries[:MOST_QUERIES]
+    plan, tree, queries = state.plan, Tree(state.run.start.snapshot), queries[:MOST_QUERIES]
     pages: dict[str, str] = {}
     for number, query in enumerate(queries if plan.web else (), 1):
-        for page in await docket.run.once(f"web-{number}", list[Page], partial(search, query)):
+        for page in await state.run.once(f"web-{number}", list[Page], partial(search, query)):
             # A provider may send another part of one page for each query.
             if page.text not in (known := pages.get(page.url, "")):
                 pages[page.url] = f"{known}\n\n{page.text}".lstrip("\n")
     sources = chain(((path, tree.content(path) or "") for path in tree.files), pages.items())
-    found = retrieval.search(sources, [*queries, plan.topic], plan.excerpts, plan.excerpt_size)
+    found = best_passages(sources, [*queries, plan.topic], plan.excerpts, plan.excerpt_size)
     return tuple(Excerpt(f"E{number}", each.path, each.line, each.text) for number, each in enumerate(found, 1))
+
+
+_WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}]+)+")
+_RUN = re.compile(f"[{_UNSPACED}]+")
+
+
+def best_passages(sources: Iterable[tuple[str, str]], queries: Sequence[str], count: int, size: int) -> list[Passage]:
+    """The best `count` passages of (path, content) pairs. Each shares a content word with a query."""
+    found = [passage for path, content in sources for passage in passages(path, content, size)]
+    return list(islice(_in_turns(_rankings(found, queries)), count))
+
+
+def _rankings(found: list[Passage], queries: Sequence[str]) -> list[Iterator[Passage]]:
+    import bm25s
+    import numpy as np
+    from bm25s.stopwords import STOPWORDS_EN_PLUS
+    from Stemmer import Stemmer
+
+    stem, stop_words = Stemmer("english").stemWord, set(STOPWORDS_EN_PLUS)
+    asked = [sorted({stem(word) for word in _words(query) if word not in stop_words}) for query in queries]
+    # A word that no query holds adds only to the length of its passage, so one id serves them all.
+    terms = ["<stop>", "<other>", *sorted({term for query in asked for term in query})]
+    ids = {term: id for id, term in enumerate(terms)}
+
+    @cache
+    def id_of(word: str) -> int:
+        return _STOP_WORD if word in stop_words else ids.get(stem(word), _OTHER_WORD)
+
+    corpus = [list(filter(None, map(id_of, _words(passage.text)))) for passage in found]
+    if not any(corpus):
+        return []
+    index = bm25s.BM25()
+    index.index((corpus, ids), show_progress=False)
+    return [
+        (found[at] for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)])
+        for scores in map(index.get_scores, filter(None, asked))
+    ]
+
+
+def _in_turns(rankings: list[Iterator[Passage]]) -> Iterator[Passage]:
+    """Each query takes its best that is not yet taken. Scores cannot be compared from one query to another."""
+    taken: set[str] = set()
+    while rankings:
+        ranking = rankings.pop(0)
+        for passage in ranking:
+            if (text := " ".join(passage.text.split())) not in taken:
+                taken.add(text)
+                rankings.append(ranking)
+                yield passage
+                break
+
+
+def _words(text: str) -> list[str]:
+    """In a script that is written without spaces, each pair of neighbours stands for a word."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    pairs = [run[at : at + 2] for run in _RUN.findall(text) for at in range(len(run) - 1 or 1)]
+    return _WORD.findall(text) + pairs

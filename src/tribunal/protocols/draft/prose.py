@@ -1,8 +1,8 @@
 """A seat's Markdown, as sentences. Nothing that a reader would see is left out, so nothing escapes verification."""
 
 from tribunal.evidence.sentences import sentences
+from tribunal.protocols.draft.types import Sentence, Text
 from tribunal.records import commonmark
-from tribunal.records.draft.entries import Sentence, Text
 
 
 def read(markdown: str) -> Text:

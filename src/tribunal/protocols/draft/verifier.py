@@ -6,30 +6,30 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tribunal.protocols.draft import tiers
-from tribunal.protocols.draft.docket import Docket
-from tribunal.protocols.draft.prompts import prompt
-from tribunal.records.draft import replies, schemas
-from tribunal.records.draft.entries import Grade, Proposition, Text
-from tribunal.records.wire import Schema
-from tribunal.runs.clerk import Ask, Clerk
+from tribunal.protocols.draft import replies, rules
+from tribunal.protocols.draft.replies import prompt
+from tribunal.protocols.draft.state import DraftState
+from tribunal.protocols.draft.types import Grade, Proposition, Text
+from tribunal.replies.schema import Schema
+from tribunal.runs.caller import Caller, Question
+from tribunal.seats.seat import SMALL_KINDS
 
 T = TypeVar("T")
 
 
 def batch_size(kind: str) -> int:
-    """A local model's answer has little room."""
-    return 12 if kind == "local" else 80
+    """A small model's answer has little room."""
+    return 12 if kind in SMALL_KINDS else 80
 
 
 class Verifier:
-    def __init__(self, docket: Docket, clerk: Clerk) -> None:
-        self.docket, self.clerk, self.seat = docket, clerk, docket.plan.roles.verifier
-        self.size = batch_size(next(card.kind for card in docket.run.start.seats if card.id == self.seat))
+    def __init__(self, state: DraftState, caller: Caller) -> None:
+        self.state, self.caller, self.seat = state, caller, state.plan.roles.verifier
+        self.size = batch_size(next(info.kind for info in state.run.start.seats if info.id == self.seat))
 
     async def verify(self, stage: str, text: Text, before: Text) -> Text:
         """What stands as it stood in `before` keeps its grades. What was removed once gets no second chance."""
-        work = self.docket.work
+        work = self.state.work
         removed = {words: sentence.propositions for words, sentence in work.removed.items()}
         settled = {
             at: each.propositions for at, each in zip(_in_context(before), before, strict=True) if not each.adrift
@@ -42,12 +42,12 @@ class Verifier:
             f"split-{stage}",
             [id for id, propositions in known.items() if propositions is None],
             lambda ids: {"text": text, "ids": ids},
-            schemas.propositions,
+            replies.propositions_schema,
             replies.propositions,
         )
         numbers = count(len(work.propositions) + 1)
         new = {
-            id: {f"P{next(numbers)}": words for words in tiers.whole(text[int(id[1:]) - 1].text, said)}
+            id: {f"P{next(numbers)}": words for words in rules.whole(text[int(id[1:]) - 1].text, said)}
             for id, said in split.items()
         }
         standing = {each.id: each for each in work.propositions.values() if each.tier == 1}
@@ -64,12 +64,12 @@ class Verifier:
             "survive",
             list(words),
             lambda ids: {"text": text, "propositions": {id: words[id] for id in ids}},
-            schemas.carriers,
+            replies.carriers_schema,
             replies.carriers,
         )
 
     async def _grade(self, stage: str, new: dict[str, str], standing: dict[str, Proposition]) -> dict[str, Proposition]:
-        priors = self.docket.work.priors
+        priors = self.state.work.priors
         assert priors
         refused: dict[str, Grade] = {}
         every = {id: each.text for id, each in standing.items()} | new
@@ -81,11 +81,11 @@ class Verifier:
                 "propositions": {id: new[id] for id in ids},
                 "others": {id: words for id, words in every.items() if id not in ids},
             },
-            lambda ids: schemas.grades(ids, [excerpt.id for excerpt in priors.dossier]),
+            lambda ids: replies.grades_schema(ids, [excerpt.id for excerpt in priors.dossier]),
             lambda raw, ids: replies.grades(raw, ids, refused),
         )
         grades |= refused
-        return tiers.judge({id: (words, grades[id]) for id, words in new.items()}, priors.dossier, standing)
+        return rules.judge({id: (words, grades[id]) for id, words in new.items()}, priors.dossier, standing)
 
     async def _batched(
         self,
@@ -97,13 +97,15 @@ class Verifier:
     ) -> dict[str, T]:
         name = step.partition("-")[0]
 
-        def ask(number: int, batch: list[str]) -> Ask[dict[str, T]]:
+        def ask(number: int, batch: list[str]) -> Question[dict[str, T]]:
             asked = prompt(name, **values(batch))
-            return Ask(f"{step}-{number}", asked, lambda _: schema(batch), lambda raw: read(raw, batch), told_as=name)
+            return Question(
+                f"{step}-{number}", asked, lambda _: schema(batch), lambda raw: read(raw, batch), told_as=name
+            )
 
         asks = [ask(number, ids[at : at + self.size]) for number, at in enumerate(range(0, len(ids), self.size), 1)]
-        answers = await self.clerk.together({each.step: self.clerk.ask(self.seat, each) for each in asks})
-        return {id: said for tries in answers.values() for id, said in tries[-1].items()}
+        answers = await self.caller.together({each.step: self.caller.ask_one(self.seat, each) for each in asks})
+        return {id: said for batch in answers.values() for id, said in batch.items()}
 
 
 def _in_context(text: Text) -> list[tuple[str, str, str]]:

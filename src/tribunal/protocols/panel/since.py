@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from tribunal.errors import BadInput
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
-from tribunal.protocols.panel import conclude
+from tribunal.ledger.claim import Claim
+from tribunal.ledger.ledger import Defect
+from tribunal.protocols.panel.state import PanelState
 from tribunal.records.citation import Pointer
-from tribunal.records.claim import Claim
-from tribunal.records.ledger import Defect
 from tribunal.runs import archive
 from tribunal.runs.run import Run
 
@@ -21,7 +21,7 @@ def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
     run = Run.read(archive.find(since))
     if run.start.protocol != "panel" or not run.journal.concluded:
         raise BadInput(f"--since needs a panel that reached its verdict, and {run.shown} is not one.")
-    view = conclude.view(run)
+    view = PanelState(run).view()
     groups = [group for group in view.defects if not group[0].about]
     groups += [[claim] for claim in view.having("dropped") if claim.serious and not claim.about]
     found = [Defect("", c.text, c.severity, c.evidence, c.falsifier, _files(run, [c, *same])) for c, *same in groups]

@@ -4,15 +4,15 @@ import random
 from collections.abc import Sequence
 
 from tribunal import templating
-from tribunal.records import packet
-from tribunal.records.refine import prose
-from tribunal.records.refine.course import Course
-from tribunal.records.refine.plan import Plan
+from tribunal.ledger import packet
+from tribunal.protocols.refine import prose
+from tribunal.protocols.refine.rules import Course
+from tribunal.protocols.refine.types import RefinePlan
 from tribunal.runs.events import Start
 from tribunal.seats.seat import Seat
 
 
-def render(step: str, seat: Seat, plan: Plan, course: Course, rivals: Sequence[str] = ()) -> str:
+def render(step: str, seat: Seat, plan: RefinePlan, course: Course, rivals: Sequence[str] = ()) -> str:
     return templating.render(
         f"core/templates/refine/{step}.md",
         plan=plan,
@@ -25,19 +25,19 @@ def render(step: str, seat: Seat, plan: Plan, course: Course, rivals: Sequence[s
     )
 
 
-def room(plan: Plan, course: Course) -> int | None:
+def room(plan: RefinePlan, course: Course) -> int | None:
     """How many words may still be added."""
     return plan.length - prose.count(course.text) if plan.length else None
 
 
 def shuffled(start: Start, round: int, reader: str) -> tuple[str, ...]:
     """One shuffle a round, turned by one for each reader, so that every version is shown once in every place."""
-    seats = [card.name for card in start.seats]
+    seats = [info.name for info in start.seats]
     order, turn = random.Random(f"{start.id}/{round}").sample(seats, len(seats)), seats.index(reader)
     return (*order[turn:], *order[:turn])
 
 
-def unsigned(start: Start, plan: Plan, version: str) -> str:
+def unsigned(start: Start, plan: RefinePlan, version: str) -> str:
     """Without the seats' names, except those that the user's own text has."""
-    names = [name for card in start.seats for name in (card.name, card.family, card.model) if name]
+    names = [name for info in start.seats for name in (info.name, info.family, info.model) if name]
     return packet.mask(version, [name for name in names if name.casefold() not in plan.original.casefold()])

@@ -15,7 +15,7 @@ from tribunal.seats.command import ProcessSeat, last_words
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.endpoint import chat_request, read_completion
 from tribunal.seats.local import weights
-from tribunal.seats.seat import ANSWER_TOKENS, Reply, Request
+from tribunal.seats.seat import ANSWER_TOKENS, Reply, SeatRequest
 
 
 class LocalSeat(ProcessSeat):
@@ -43,7 +43,7 @@ class LocalSeat(ProcessSeat):
     def prepare(self, say: Callable[[str], None]) -> None:
         self.weights = weights.fetch(self.source, self.weights, say)
 
-    async def call(self, request: Request) -> Reply:
+    async def call(self, request: SeatRequest) -> Reply:
         # -P keeps the reviewed project, which is the working folder, off the import path.
         worker = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
         body = msgspec.json.encode({**chat_request(request), **self.sampling, "max_tokens": ANSWER_TOKENS})

@@ -1,0 +1,53 @@
+"""What the commands that call seats share, and `tribunal resume`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import tribunal
+from tribunal.cli import options, output
+from tribunal.cli.terminal import dry_run
+from tribunal.errors import Incomplete, Waiting
+
+if TYPE_CHECKING:
+    from tribunal.records.result import DryRun, Result
+
+
+def run_and_print(start: Callable[..., Result | DryRun], /, format: str, **given: Any) -> int:
+    """Call a function of the API with the flags that were given, and print how the run ended. Gives the exit code."""
+    from tribunal import protocols
+    from tribunal.cli import progress
+    from tribunal.records.result import DryRun
+
+    with progress.on_stderr() as watcher:
+        result = start(progress=watcher, **{name: value for name, value in given.items() if value is not None})
+    if isinstance(result, DryRun):
+        output.json(result) if format == "json" else dry_run(result)
+        return 0
+    if result.state != "done":
+        if format == "json":
+            output.json(result)
+        raise (Waiting if result.state == "waiting" else Incomplete)(result.message)
+    assert watcher.run
+    view = protocols.view(watcher.run)
+    output.FORMATS[format](view)
+    return int(view.is_finding)
+
+
+@click.command()
+@options.run
+@click.option("--without", multiple=True, metavar="SEAT", help="Go on without this seat. What it said still counts.")
+@options.checks
+@options.config
+@options.max_calls
+@options.max_cost
+@options.result_format
+def resume(**given: Any) -> int:
+    """Go on with a run, repeating no finished call.
+
+    RUN is a run's folder, and defaults to the latest.
+    """
+    return run_and_print(tribunal.resume, **given)

@@ -1,0 +1,184 @@
+"""A hearing's steps. Each asks the seats and enters the result, unless the ledger has it already."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from tribunal.errors import MalformedReply
+from tribunal.evidence import unread
+from tribunal.evidence.citations import Citations
+from tribunal.evidence.tree import Tree
+from tribunal.ledger import packet, remarks
+from tribunal.ledger.entries import Match, Round, Statement
+from tribunal.ledger.ledger import Ledger
+from tribunal.ledger.packet import Packet
+from tribunal.ledger.prompts import Prompts
+from tribunal.ledger.remarks import Found, Remark
+from tribunal.ledger.replies import match
+from tribunal.ledger.replies.reader import read_answer, read_report
+from tribunal.ledger.replies.types import Report
+from tribunal.ledger.second_try import Tries
+from tribunal.ledger.state import LedgerState
+from tribunal.ledger.statement import Occasion, faults, restatement
+from tribunal.records.value import Value
+from tribunal.replies.json import is_json, stray_words
+from tribunal.runs.caller import Caller, Question
+from tribunal.seats.failures import Cause
+
+T = TypeVar("T")
+
+
+class Deal(Value, frozen=True):
+    """Journalled before a step's first call, so that `P3` means the same claim after any resume."""
+
+    packets: dict[str, Packet]
+    amendments: int = 0
+
+
+class LedgerSteps:
+    def __init__(self, state: LedgerState, caller: Caller) -> None:
+        caller.use_snapshot(state.snapshot)
+        self.state, self.caller, self.run, self.plan = state, caller, state.run, state.plan
+        self.tree = Tree(state.snapshot, self.run.root)
+        self.cite = Citations(self.tree, self.plan.brief.text)
+        own_names = {info.id: [info.family] for info in self.run.start.seats}
+        own_names |= {id: seat.own_names for id, seat in caller.seats.items()}
+        named = [name for name in state.snapshot.context if name not in state.snapshot.generated]
+        for seat in caller.seats.values() if named and not self.plan.terms.diff else ():
+            if not seat.has_files:
+                listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
+                self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
+        self.prompts = Prompts(self.plan, self.tree, own_names, checks=caller.sandbox is not None)
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.state.ledger
+
+    def begun(self, step: str) -> bool:
+        return self.run.recall(self.state.scope + step, Deal) is not None
+
+    async def round(self, step: str) -> None:
+        """Citations are checked as each answer comes in, since they decide whether a seat is asked again."""
+        if step in self.ledger.steps:
+            return
+        deal = self._deal(step)
+        tries = {id: Tries() for id in deal.packets}
+
+        def occasion(shown: Packet) -> Occasion:
+            return self._occasion(step, shown, tries[shown.reader].set_aside)
+
+        def read(shown: Packet, raw: str) -> Statement:
+            answer = read_answer(raw)
+            found = faults(answer, occasion(shown), live=True)
+            said = tries[shown.reader].add(answer, occasion(shown), is_usable=not found)
+            if found:
+                raise MalformedReply("; ".join(found[:5]))
+            return said
+
+        def salvage(shown: Packet, raw: str, cause: Cause) -> None:
+            answer = read_answer(raw)
+            if cause == "cut off" or answer.blocks or answer.closings or answer.moves:
+                tries[shown.reader].add(answer, occasion(shown), is_usable=False)
+            else:
+                words = "\n".join(each.text for each in answer.leftovers)
+                tries[shown.reader].keep(remarks.in_passing(words, "in a call that failed"), occasion(shown))
+
+        await self._ask_all(
+            step,
+            deal,
+            read,
+            salvage,
+            held=lambda shown: occasion(shown).remarks,
+            flaws=lambda said: tries[said.seat].flaws,
+            told_as=step,
+        )
+        statements = tuple(filter(None, (tries[id].standing(occasion(shown)) for id, shown in deal.packets.items())))
+        masked = self.prompts.masked(self.ledger, deal.packets)
+        self.state.enter(step, Round(step, statements, deal.amendments, masked))
+
+    async def match(self, step: Literal["match", "rematch", "fair"] = "match") -> None:
+        if step in self.ledger.steps:
+            return
+        deal = self._deal(step)
+        said: dict[str, list[Found]] = {id: [] for id in deal.packets}
+
+        def keep_prose(shown: Packet, raw: str, *_: object) -> None:
+            said[shown.reader] += remarks.in_passing(match.prose(raw), "in the match")
+
+        def read(shown: Packet, raw: str) -> Report:
+            try:
+                report = self._report(shown, raw)
+            except MalformedReply:
+                keep_prose(shown, raw)
+                raise
+            keep_prose(shown, stray_words(raw) if is_json(raw) else raw)
+            return report
+
+        tries = await self._ask_all(step, deal, read, keep_prose, optional=True, told_as="match")
+        reports = {id: usable[-1] if usable else None for id, usable in tries.items()}
+        known = list(self.ledger.remarks.values())
+        made = tuple(remark for id, found in said.items() for remark in remarks.numbered(found, id, step, known))
+        self.state.enter(step, Match(step, reports, self.prompts.masked(self.ledger, deal.packets), made))
+
+    async def reverify(self, step: str, packets: dict[str, Packet]) -> None:
+        """A seat that gives no usable answer leaves its claims as they were."""
+        if step in self.ledger.steps:
+            return
+
+        def read(shown: Packet, raw: str) -> Statement:
+            return restatement(read_answer(raw), self._occasion(step, shown))
+
+        tries = await self._ask_all(step, self._deal(step, packets), read, optional=True, told_as="reverify")
+        self.state.enter(step, Round(step, tuple(usable[-1] for usable in tries.values() if usable)))
+
+    def _deal(self, step: str, packets: dict[str, Packet] | None = None) -> Deal:
+        ledger, scope = self.ledger, self.state.scope
+
+        def deal() -> Deal:
+            readers = ledger.seats or tuple(self.run.names)
+            return Deal(
+                packets or packet.deal(ledger, step, readers, self.run.start.id + scope), len(ledger.amendments)
+            )
+
+        return self.run.step(scope + step, Deal, deal)
+
+    async def _ask_all(
+        self,
+        step: str,
+        deal: Deal,
+        read: Callable[[Packet, str], T],
+        salvage: Callable[[Packet, str, Cause], None] = lambda *_: None,
+        held: Callable[[Packet], Sequence[Remark]] = lambda _: (),
+        **how: Any,
+    ) -> dict[str, list[T]]:
+        ledger, amendments = self.ledger, self.ledger.amendments[: deal.amendments]
+
+        def question(shown: Packet) -> Question[T]:
+            return Question(
+                self.state.scope + step,
+                prompt=lambda seat: self.prompts.render(step, seat, ledger, shown, amendments, held(shown)),
+                schema=lambda seat: self.prompts.schema(step, seat, ledger, shown, held(shown)),
+                read=partial(read, shown),
+                salvage=partial(salvage, shown),
+                **how,
+            )
+
+        return await self.caller.ask_all({id: question(shown) for id, shown in deal.packets.items()})
+
+    def _occasion(self, step: str, shown: Packet, set_aside: tuple[Remark, ...] = ()) -> Occasion:
+        artifacts_in = partial(unread.artifacts_in, tree=self.tree)
+        return Occasion(shown.reader, step, self.ledger, self.cite, artifacts_in, self.plan.brief, shown, set_aside)
+
+    def _report(self, shown: Packet, raw: str) -> Report:
+        said = read_report(raw)
+        named = {name for group in (*said.same, *said.conflict, said.fair) for name in group}
+        if unknown := sorted((named - shown.theirs.keys()) | ({*said.clear, *said.objections} - shown.remarks.keys())):
+            raise MalformedReply(f"it names {', '.join(unknown[:5])}, which the list does not have")
+
+        def ids(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names)
+
+        rated = {shown.theirs[name]: rating for name, rating in said.scores.items() if name in shown.theirs}
+        scores = {id: rating for id, rating in rated.items() if self.ledger.claims[id].position}
+        same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
+        return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections))

@@ -1,0 +1,87 @@
+"""`tribunal.ask`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import asdict, replace
+
+from tribunal.archive import outcomes
+from tribunal.errors import BadInput
+from tribunal.ledger.start import Frozen, dry_run, freeze_request
+from tribunal.protocols.ask.state import AskState
+from tribunal.protocols.ask.types import Turn
+from tribunal.protocols.start import Launch, Options, Place, go_on, reopen, with_options
+from tribunal.records.result import DryRun, Result
+from tribunal.records.terms import StoredThresholds
+from tribunal.runs import archive, attempts
+from tribunal.runs.caller import seat_infos
+from tribunal.runs.request import from_question
+from tribunal.runs.run import Run
+from tribunal.seats import select
+from tribunal.seats.config import Config
+from tribunal.seats.seat import Seat
+
+
+@with_options
+def ask(
+    question: str,
+    paths: Sequence[Place] = (),
+    *,
+    continue_run: Place | None = None,
+    max_claims: int = 4,
+    **options: Unpack[Options],
+) -> Result | DryRun:
+    """Get a quick second opinion, as an AskResult. With `continue_run`, add a turn to that run."""
+    if continue_run is not None:
+        if options["seats"] or options["out"] or options["project"]:
+            raise BadInput(
+                "--continue keeps the run's seats, folder and project. Leave out --seat, --out and --project."
+            )
+        return _next_turn(Launch(options), Path(continue_run), question, list(map(Path, paths)), max_claims)
+    launch = Launch(options)
+    frozen = _frozen(question, list(map(Path, paths)), launch.project, max_claims)
+    seats = select.choose(launch.settings, launch.seat_names)
+    best = outcomes.best_record(frozen.request.root, question, seat_infos(seats))
+    turn = Turn(frozen.plan, _stored(launch.settings), best=best)
+    return launch.start(_dry_run(frozen, seats), frozen.request, turn, frozen.snapshot, seats)
+
+
+def _next_turn(launch: Launch, named: Path, question: str, paths: list[Path], max_claims: int) -> Result | DryRun:
+    select.refuse_recursion()
+    with Run.open(archive.find(named)) as run:
+        if not run.journal.concluded:
+            attempts.note(run.folder)
+        if run.start.protocol != "ask":
+            raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and --continue is for one of ask.")
+        state = AskState(run)
+        if not (view := state.view()).is_done:
+            cure = f"tribunal inbox {view.item}" if view.held else f"tribunal resume {run.shown}"
+            raise BadInput(f'the last turn of {run.shown} has no answer yet. Run "{cure}" first.')
+        # Without paths, it is the same sources as they are now.
+        again = [run.root / name for name in state.turns[-1].plan.brief.artifacts]
+        frozen = _frozen(question, paths or again, run.root, max_claims)
+        caller = reopen(run, launch.config, (), None, launch.caps, launch.progress, thaw=False)
+        best = outcomes.best_record(run.root, question, run.start.seats)
+        turn = state.following(Turn(frozen.plan, _stored(caller.settings), frozen.snapshot, best))
+        preview = _dry_run(Frozen(frozen.request, turn.plan, frozen.snapshot), list(caller.seats.values()))
+        if launch.is_dry_run:
+            return preview
+        run.enter("turn", turn)
+        return go_on(caller)
+
+
+def _stored(settings: Config) -> StoredThresholds:
+    return StoredThresholds(**asdict(settings.thresholds))
+
+
+def _frozen(question: str, paths: list[Path], project: Path | None, max_claims: int) -> Frozen:
+    frozen = freeze_request(from_question(question, paths, False, (), project))
+    brief = replace(frozen.plan.brief, max_claims=max_claims)
+    return Frozen(
+        frozen.request, replace(frozen.plan, brief=brief, terms=replace(frozen.plan.terms, quick=True)), frozen.snapshot
+    )
+
+
+def _dry_run(frozen: Frozen, seats: list[Seat]) -> DryRun:
+    return replace(dry_run(frozen, seats), protocol="ask", max_calls=4 * len(seats))

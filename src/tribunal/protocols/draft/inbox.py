@@ -1,0 +1,98 @@
+"""The expert's pass: accept, reject or cite each tagged sentence, then sign."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Literal, cast
+
+from tribunal import disk, text
+from tribunal.errors import BadInput
+from tribunal.evidence import freeze
+from tribunal.evidence.citations import Citations
+from tribunal.evidence.quotes import LEAST_WORDS, is_scant
+from tribunal.evidence.tree import Tree
+from tribunal.protocols.draft import rules
+from tribunal.protocols.draft.report import DOCUMENT
+from tribunal.protocols.draft.rules import Conclusion
+from tribunal.protocols.draft.state import DraftState
+from tribunal.protocols.draft.types import Review, Signature
+from tribunal.protocols.items import Item
+from tribunal.records.citation import Pointer
+
+_CHOICES = {"accept": "Keep it, on my word", "reject": "Take it out", "cite": "Keep it, with a citation"}
+
+
+def waiting(state: DraftState) -> Iterator[Item]:
+    view = state.view()
+    if not view.verdict or view.verdict.mode != "unreviewed":
+        return
+    for line in view.verdict.tagged:
+        quoted = [f'{pointer.place} "{pointer.quote}"' for pointer in line.pointers]
+        body = "\n".join(map(text.line, [view.sentence("grounds", line=line), *quoted]))
+        yield Item(view.item(line), "review", view.run.folder, line.sentence.text, _CHOICES, body, key=str(line.number))
+    if not view.verdict.tagged:
+        sources = [f"  {text.line(path)}, {text.count(count, 'footnote')}" for path, count in view.sources.items()]
+        unmet = [text.line(view.sentence("unmet", attack=attack)) for attack in view.unmet]
+        caveats = filter(None, map(view.sentence, ("unchecked", "warning")))
+        body = "\n".join([f"{view.run.shown}/{DOCUMENT} rests on:", *sources, "", *unmet, *caveats])
+        yield Item(
+            view.item(), "review", view.run.folder, f"Sign off: {view.run.start.title}", {"sign": "Sign off"}, body
+        )
+
+
+def act(state: DraftState, item: Item, choice: str, words: str, config: Path | None) -> str:
+    if choice == "sign":
+        sign(state, words)
+        return f"Signed. The document is {state.run.shown}/{DOCUMENT}."
+    review(state, int(item.key), cast(Literal["accept", "reject", "cite"], choice), words)
+    done = {"accept": "Accepted.", "reject": "Taken out.", "cite": "The citation holds."}[choice]
+    following = next(waiting(state), None)
+    return f'{done} Next is "tribunal inbox {following.id}".' if following else f"{done} No sentence is left."
+
+
+def review(state: DraftState, sentence: int, choice: Literal["accept", "reject", "cite"], citation: str) -> None:
+    known = _unedited(state)
+    if not known or sentence not in [line.number for line in known.verdict.tagged]:
+        raise BadInput(f"sentence {sentence} has been dealt with already.")
+    state.run.enter("review", Review(sentence, choice, _checked(state, citation) if choice == "cite" else ()))
+    state.finish()
+
+
+def sign(state: DraftState, name: str) -> None:
+    known = _unedited(state)
+    if not known or known.verdict.mode != "unreviewed" or known.verdict.tagged:
+        raise BadInput("this document is not waiting for a signature.")
+    state.run.enter("signature", Signature(text.line(name), date.today().isoformat()))
+    state.finish()
+
+
+def _unedited(state: DraftState) -> Conclusion | None:
+    """The document is written afresh after each choice, which would undo an edit and sign the old words."""
+    run = state.run
+    path, written = run.folder / DOCUMENT, run.concluded.files.get(DOCUMENT) if run.concluded else None
+    if path.exists() and disk.digest(path.read_bytes()) != written:
+        raise BadInput(
+            f"{run.shown}/{DOCUMENT} was edited, and only the verified text can be reviewed. "
+            "Move your version elsewhere, and try again."
+        )
+    return state.conclusion
+
+
+def _checked(state: DraftState, citation: str) -> tuple[Pointer, ...]:
+    """A line of any frozen source, or an excerpt by its id, which is the way to cite a page of the web."""
+    run, priors = state.run, state.work.priors
+    excerpts = {excerpt.id: excerpt for excerpt in priors.dossier} if priors else {}
+    if (by_id := re.fullmatch(r"(?s)\s*(E\d+):? (.*)", citation)) and by_id[1] in excerpts:
+        if not (pointer := rules.quotation(excerpts[by_id[1]], by_id[2])):
+            raise BadInput(f"those words are not in excerpt {by_id[1]}, or are under {LEAST_WORDS}.")
+        return (pointer,)
+    freeze.thaw(run.start.snapshot, run.root, run.folder)
+    found = Citations(Tree(run.start.snapshot))(citation)
+    if found.struck:
+        raise BadInput(
+            f"the citation of {found.struck[0].place} fails among this run's sources: {found.struck[0].why}."
+        )
+    if not (quoted := tuple(pointer for pointer in found.quoted if not is_scant(pointer.quote))):
+        raise BadInput(f'cite a source of this run as PATH:LINE "{LEAST_WORDS} or more of its exact words".')
+    return quoted

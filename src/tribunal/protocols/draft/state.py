@@ -1,0 +1,45 @@
+"""A draft's journal, read as its work so far."""
+
+from collections.abc import Iterator
+
+from tribunal.protocols.draft import rules
+from tribunal.protocols.draft.report import DraftView
+from tribunal.protocols.draft.rules import Conclusion
+from tribunal.protocols.draft.types import Alarm, Compression, Cycle, DraftPlan, Priors, Review, Signature, Text, Work
+from tribunal.runs.state import State
+
+
+class DraftState(State[DraftPlan, Conclusion, DraftView]):
+    plan_type, conclusion_type, rules_version = DraftPlan, Conclusion, rules.RULES
+
+    @property
+    def work(self) -> Work:
+        run = self.run
+        cycles: list[Cycle | None] = [run.recall(f"cycle-{n}", Cycle) for n in range(1, self.plan.cycles + 1)]
+        return Work(
+            priors=run.recall("priors", Priors),
+            first=run.recall("first", str),
+            verified=run.recall("verified", Text),
+            cycles=tuple(filter(None, cycles)),
+            besieged=run.recall("besieged", Text),
+            compression=run.recall("compression", Compression),
+            alarms=run.recall("alarms", tuple[Alarm, ...]),
+            reviews=tuple(run.entries("review", Review)),
+            signature=next(iter(run.entries("signature", Signature)), None),
+        )
+
+    def derive(self) -> Conclusion:
+        return Conclusion(rules.RULES, rules.derive(self.work))
+
+    def view_of(self, known: Conclusion | None) -> DraftView:
+        return DraftView(self.run, self.plan, self.work, known.verdict if known else None)
+
+    def faults(self) -> Iterator[str]:
+        work, known = self.work, self.conclusion
+        graded = {id: (each.text, each.grade) for id, each in work.propositions.items()}
+        judged = rules.judge(graded, work.priors.dossier if work.priors else (), {})
+        for id, each in work.propositions.items():
+            if each.tier < judged[id].tier:
+                yield f"the tier of {id} does not follow from its grade and the dossier"
+        if known and known.verdict != rules.derive(work):
+            yield "the document does not follow from the steps before it"

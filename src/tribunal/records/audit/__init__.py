@@ -1,1 +1,0 @@
-"""The types, readers and rules of an audit."""

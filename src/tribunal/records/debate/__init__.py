@@ -1,1 +1,0 @@
-"""A debate: its types, the readers of its answers, and its rules."""

@@ -1,1 +1,0 @@
-"""What a draft is made of: its plan, its replies, its tiers and its outcome."""

@@ -1,0 +1,1 @@
+"""Reading what a seat replied, for every protocol."""

@@ -1,1 +1,0 @@
-"""What a run gives back. The words around the seats' own are in templates/."""
