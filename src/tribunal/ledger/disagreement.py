@@ -14,7 +14,7 @@ from tribunal.records.citation import FOUND, Pointer
 CHOICES = {
     "accept": "Accept the majority view, tagged as highly uncertain",
     "show": "Show all views",
-    "clarify": "Clarify",
+    "clarify": "Clarify the question",
     "escalate": "Escalate",
 }
 
@@ -41,9 +41,9 @@ class Disagreement:
     @property
     def headline(self) -> str:
         if self.resonance is None:
-            return "No resonance: no pair of claims was matched"
+            return "No agreement score: there is no pair of claims to compare"
         change = "" if self.before is None else f" ({self.resonance - self.before:+.2f})"
-        return f"Resonance {self.resonance:.2f}{change}"
+        return f"Agreement score {self.resonance:.2f}{change}"
 
 
 def evidence(ledger: Ledger) -> dict[str, Pointer]:
@@ -71,7 +71,7 @@ class Tables:
         ]
         tables = [
             *(self._dispute(group) for group in disputes),
-            Table("Triggers", ("Id", "Severity", "Claims", "Why"), triggers),
+            Table("Triggers (signs of disagreement or doubt)", ("Id", "Severity", "Claims", "Why"), triggers),
             self._sources(),
             self._chains(),
             self._pillars(),
@@ -125,7 +125,7 @@ class Tables:
     def _pillars(self) -> Table:
         means = divergence.pillar_means(self.ledger) if self.found.fired("T5") else {}
         rows = [(self.who[id[0]], *(f"{score:.2f}" for score in scores)) for id, scores in sorted(means.items())]
-        return Table("Pillars, as the seats rated each answer blind", ("Answer of", *map(str.title, PILLARS)), rows)
+        return Table("The seats' blind ratings of each answer", ("Answer of", *map(str.title, PILLARS)), rows)
 
 
 def _figure(confidence: float | None) -> str:

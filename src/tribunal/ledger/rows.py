@@ -63,5 +63,5 @@ def coverage(snapshot: Snapshot, ledger: Ledger, names: Mapping[str, str]) -> Co
 def coverage_sentence(coverage: Coverage) -> str:
     total = text.count(len(coverage.reviewed) + len(coverage.left_out), "file")
     silent = " and ".join(coverage.unconfirmed_by)
-    caveat = f" {silent} did not say whether any went unread." if silent and coverage.reviewed else ""
+    caveat = f" {silent} did not say whether every file was read." if silent and coverage.reviewed else ""
     return f"{len(coverage.reviewed):,} of {total} reviewed.{caveat}"

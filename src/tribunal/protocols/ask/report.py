@@ -163,7 +163,8 @@ class AskView(View):
         ledger, who = self.outcome.ledger, self.who
         return [
             *(
-                f"{who[id]} gave no usable answer in the match, so a disagreement may have been missed."
+                f"{who[id]} gave no usable answer when asked to compare the claims, so a disagreement "
+                "may have been missed."
                 for id in ledger.unmatched
             ),
             *(f"{who[id]} could not read: {what}" for id, what in ledger.unread.items()),

@@ -160,10 +160,10 @@ class AuditView(View):
 
     def facts(self, finding: FindingRow) -> str:
         drafts = f"draft{'s' * (len(finding.iterations) > 1)} {', '.join(map(str, finding.iterations))}"
-        by = {"code": "found by code", "carried": "code finds it still there"}.get(finding.by)
+        by = {"code": "found by Tribunal", "carried": "carried over by Tribunal"}.get(finding.by)
         place = "in the query" if finding.where == "query" else None
-        frozen = f"frozen by {INFLATION}" if finding.frozen else None
-        return " · ".join(filter(None, [f"law {finding.law}", finding.escape_class, place, drafts, by, frozen]))
+        frozen = f"may not be asserted again ({INFLATION})" if finding.frozen else None
+        return " · ".join(filter(None, [f"rule {finding.law}", finding.escape_class, place, drafts, by, frozen]))
 
     def tally(self, cycle: Cycle) -> str:
         turnover = [f"{cycle.new} new", f"{cycle.settled} settled"] if cycle.number > 1 else []

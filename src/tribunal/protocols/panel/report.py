@@ -104,13 +104,16 @@ class PanelView(View):
             *(
                 f"Seat {id}, {who[id]}, was excused "
                 + (
-                    "in mid-run. What it had said stays in the ledger, and counts."
+                    "during the run. What it had said stays in the ledger, and still counts."
                     if id in ledger.seats
                     else "before it answered."
                 )
                 for id in ledger.excused
             ),
-            *(f"Seat {id}, {who[id]}, is unmatched: it gave no usable answer in the match." for id in ledger.unmatched),
+            *(
+                f"Seat {id}, {who[id]}, gave no usable answer when asked to compare the claims."
+                for id in ledger.unmatched
+            ),
             *(f"Seat {id}, {who[id]}, could not read: {what}" for id, what in ledger.unread.items()),
             *self.brief.warnings,
             *ledger.notes,
@@ -124,11 +127,11 @@ class PanelView(View):
         snapshot = self.run.start.snapshot
         yield from view._left_out(snapshot)
         if not snapshot.artifacts and self.brief.kind == "approval":
-            yield "The brief names no artifacts, so the seats judged its text and nothing else."
+            yield "The brief names no files to review, so the seats judged its text and nothing else."
         for id in self.ledger.seats:
             quoted = {p.path for claim in self.ledger.assertions() if claim.seat == id for p in claim.citation.quoted}
             if quoted and snapshot.artifacts and quoted.isdisjoint({*snapshot.artifacts, *(snapshot.hunks or ())}):
-                yield f"Seat {id}, {self.who[id]}, quoted only context, and none of the artifacts."
+                yield f"Seat {id}, {self.who[id]}, quoted only context files, and no file under review."
 
     def question(self, decision: Decision) -> str:
         return self.brief.questions[decision.question - 1]
@@ -149,7 +152,7 @@ class PanelView(View):
     def standing(self, claim: Claim) -> str:
         """Whose reason this is, in a few words."""
         if claim.status == "agreed-r0":
-            return "every seat, alone"
+            return "every seat, independently"
         backing, alone = self.backing(claim), f"{self.who[claim.seat]}{' only' * (claim.status == 'open')}"
         whose = f"{backing} of {len(self.ledger.seats)} seats" if backing > 1 else alone
         return f"{whose}, {'unexamined' if claim.status == 'open' else claim.status}"
@@ -161,7 +164,7 @@ class PanelView(View):
 
     def test_label(self, claim: Claim) -> str:
         """A falsifier is worded as a fact, and must not be read as one."""
-        return "is wrong if:" if claim.test == claim.falsifier else "can be tested so:"
+        return "is wrong if:" if claim.test == claim.falsifier else "can be tested like this:"
 
     def camps(self, dissent: Group) -> list[Group]:
         ids = {claim.id for claim in dissent}
