@@ -4,8 +4,11 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: test lint demo bench lock
 
+# Compiled first, or where Python may not write bytecode, every command that a test spawns compiles the source again.
+# Twice as many workers as cores, since many tests wait for a time limit.
 test: .venv/has-dev
-	$(BIN)/pytest -q -n auto
+	@$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) * 2))
 
 lint: .venv/has-dev .venv/has-local .venv/has-web .venv/has-documents
 	$(BIN)/ruff check .

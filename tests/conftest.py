@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import io
 import json
@@ -11,12 +12,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import drafting_seat
 import psutil
 import pytest
+import scripted_seat
 from mock_api import Mock
 from saying import LIMITER
 
 from tribunal import cli
+from tribunal.seats import command, launcher
 
 pytest_plugins = ["drafting"]
 
@@ -142,7 +146,8 @@ class Lab:
 
     def git(self, *args, check=True):
         who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "init.defaultBranch=main"]
-        return subprocess.run(["git", *who, *args], check=check, capture_output=True, text=True)
+        quick = ["-c", "maintenance.auto=false", "-c", "core.fsync=none"]
+        return subprocess.run(["git", *who, *quick, *args], check=check, capture_output=True, text=True)
 
     def commit(self):
         self.git("init")
@@ -170,10 +175,27 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.chdir(lab.project)
-    # A third of a scripted run's time went on these two. A command that a test spawns still does both.
+    # For speed. A command that a test spawns still syncs its files, and searches every process for strays.
     monkeypatch.setattr(os, "fsync", lambda _: None)
     monkeypatch.setattr(psutil, "pids", lambda: [pid for pid in ALL_PROCESSES() if pid not in OLDER_PROCESSES])
     return lab
+
+
+@pytest.fixture(autouse=True)
+def seats_without_processes(request, monkeypatch):
+    """A scripted reply that is only text is given from here, except in the tests that are about processes."""
+    programs = {program.__file__: program for program in (scripted_seat, drafting_seat)}
+
+    async def launch(argv, *, cwd, env, stdin, **more):
+        await asyncio.sleep(0)
+        program = programs.get(argv[3]) if len(argv) == 5 else None
+        said = program.answer(argv[4], env["TRIBUNAL_STEP"], stdin.decode(), str(cwd)) if program else None
+        if said is None:
+            return await launcher.launch(argv, cwd=cwd, env=env, stdin=stdin, **more)
+        return launcher.Exit(0, said.encode(errors="surrogateescape"), b"")
+
+    if request.path.parent.name not in ("runs", "seats"):
+        monkeypatch.setattr(command, "launch", launch)
 
 
 @pytest.fixture

@@ -93,7 +93,8 @@ def test_an_extra_installs_alone(install, extra, modules):
 def test_the_documents_extra_alone_reads_each_kind(lab, install):
     run = install("documents")
     names = [
-        shutil.copy(REPO / "tests/evidence/documents" / name, name) for name in ("annual.pdf", "lease.docx", "forecast.xlsx")
+        shutil.copy(REPO / "tests/evidence/documents" / name, name)
+        for name in ("annual.pdf", "lease.docx", "forecast.xlsx")
     ]
     lab.seat(ann=ships(), bob=ships())
     done = run("tribunal", "ask", "What do they say?", *names, "--dry-run")

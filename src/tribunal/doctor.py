@@ -40,7 +40,7 @@ class Diagnosis(msgspec.Struct, frozen=True, kw_only=True):
     ok: bool
     seats: list[Health]
     others: list[Health]
-    """CLIs that there is an adapter for, and that would not sit."""
+    """CLIs that there is an adapter for, and that a run would not use."""
     sandbox: bool
     problems: list[str]
 
@@ -147,6 +147,6 @@ def _others(seated: set[str]) -> list[Health]:
         spec = adapter.load(name)
         if spec.program:
             there = environment.which(spec.program) is not None
-            how = f"to seat it, add {{adapter: {name}{', model: MODEL' * (not spec.family)}}} to your config"
+            how = f"to use it, add {{adapter: {name}{', model: MODEL' * (not spec.family)}}} to your config"
             found.append(Health(spec.seat, spec.family, there, note=how if there else spec.install))
     return found

@@ -100,7 +100,7 @@ def test_list_and_show(lab, run):
     ]
     assert "overdue" in lab.run("list").out
     assert lab.run("show", run.name).out.split()[0] == "human-call"
-    assert "seat bob answered out of shape" in " ".join(lab.run("show").out.split())
+    assert "seat bob gave a malformed answer" in " ".join(lab.run("show").out.split())
 
 
 def test_an_outcome_is_recorded_by_flags_or_prompts_and_needs_its_delta(lab, run):

@@ -55,7 +55,7 @@ def test_with_no_working_sandbox_checks_are_refused_before_any_call(lab, bwrap):
 
 def test_the_owners_finding_gives_a_new_verdict_and_the_old_one_stays_in_the_journal(lab):
     assert lab.panel(ann=holding(rejects(), "dont"), bob=holding(ships(), "ship")).mode == "human-call"
-    assert lab.run("settle", "--holds", "AQ1", "--how", "x").refused("is a position")
+    assert lab.run("settle", "--holds", "AQ1", "--how", "x").refused("is a seat's recommendation")
     assert "Give --how" in lab.run("settle", "--holds", "A1").err
     done = lab.run("settle", "--holds", "a1", "--how", "I logged in six times.", "--json")
     assert (done.mode, done.json["calls"], done.claims["A1"]["provenance"]) == ("dont", 6, "VERIFIED")
@@ -84,7 +84,7 @@ def test_a_paused_match_can_be_corrected(lab):
     (lab.latest / "match.md").write_text("\ufeff" + page.replace("CONFLICT: A1 B1", "same: a1, b1"), newline="\r\n")
     done = lab.run("resume", "--json")
     assert (done.mode, done.json["calls"], done.statuses["A1"]) == ("ship", 4, "agreed-r0")
-    assert done.json["notes"] == ["The owner corrected the match."] and lab.run("verify").code == 0
+    assert done.json["notes"] == ["The user corrected the match."] and lab.run("verify").code == 0
 
 
 def test_a_paused_match_that_is_left_alone_stands(lab):
@@ -102,7 +102,7 @@ def test_every_command_in_a_nested_list_runs_and_two_on_a_line_are_refused(lab):
 def test_a_check_does_not_outlive_the_words_that_it_tested(lab):
     replies = "REVISE M1 (0.9): It is not thread safe.\n" + ATTACK_ALL
     lab.panel(ann=holding(rejects(check="print('HOLDS')"), "dont", replies), bob=holding(ships(), "ship"))
-    assert lab.run("settle", "--approve", "A1").refused("no check of what it says now")
+    assert lab.run("settle", "--approve", "A1").refused("no test script for its current wording")
 
 
 def test_refuting_one_reason_of_several_leaves_a_run_that_verifies(lab):

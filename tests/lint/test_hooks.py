@@ -34,7 +34,7 @@ def test_the_hook_stops_a_doctored_verdict_as_it_is_staged(lab, run):
     lab.git("add", "-A")
     (run / "verdict.md").write_text(sound)
     stopped = commit(lab, add=False)
-    assert stopped.returncode and "V009 ship is barred: blocker A1" in stopped.stderr
+    assert stopped.returncode and "V009 a condition for ship is not met: blocker A1" in stopped.stderr
 
     lab.git("add", "-A")
     doctor(run)

@@ -45,7 +45,7 @@ def stops_and_loses_nothing(chaos, fault, point, why, places=PLACES):
     answered = chaos.asked("victim")
     if struck.code == 3:
         assert (struck.json["state"], struck.json["mode"]) == ("incomplete", None)
-        assert f'{why}. Mend that, then run "tribunal resume' in struck.err
+        assert f'{why}. Fix that, then run "tribunal resume' in struck.err
     elif struck.code == 2:
         assert why in struck.err and not struck.out and not answered
     else:

@@ -77,7 +77,7 @@ def test_a_prompt_file_that_cannot_be_written_is_not_held_against_the_seat(lab):
     bob = lab.script("bob", [block, ships()])
     lab.configure({"ann": lab.script("ann", ships()), "bob": bob | {"args": ["{prompt_file}"]}})
     done = lab.panel()
-    assert (done.code, done.json["calls"]) == (3, 2) and "prompt.md: Is a directory. Mend that" in done.err
+    assert (done.code, done.json["calls"]) == (3, 2) and "prompt.md: Is a directory. Fix that" in done.err
 
 
 def test_a_stopped_run_says_why_even_if_its_page_cannot_be_written(lab):

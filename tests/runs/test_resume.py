@@ -154,7 +154,7 @@ def test_without_a_seat_the_run_goes_on_and_its_blocker_still_counts(lab):
         "surviving-dissent",
         "surviving-dissent",
     )
-    assert "was excused in mid-run" in lab.read("verdict.md")
+    assert "was excused during the run" in lab.read("verdict.md")
 
 
 def test_a_seat_that_never_answered_can_be_left_out(lab):
@@ -167,7 +167,7 @@ def test_a_seat_that_never_answered_can_be_left_out(lab):
 def test_no_other_family_fills_in(lab):
     lab.panel(ann=ships(), bob={"r0": FAILS})
     lab.configure({"ann": lab.script("ann", ships()), "bob": lab.script("other", ships())})
-    assert lab.run("resume").refused("No other family fills in")
+    assert lab.run("resume").refused("Restore that seat")
 
 
 def test_a_cap_on_calls_stops_the_run_resumably(lab):

@@ -66,7 +66,7 @@ def test_the_same_text_or_none_needs_no_call(endpoint, before, after, expected):
         (Turn(status=401), "refused the key"),
         (Turn(status=404), "Model not found"),
         (Turn(status=500, headers={"Retry-After": "0"}), "failed"),
-        (Turn(body="<html>"), "out of shape"),
+        (Turn(body="<html>"), "malformed answer"),
         *[
             (Turn(body={"data": [{"embedding": vector} for vector in vectors]}), "no usable vector")
             for vectors in ([], [[1]], [[1], [0]], [[1], [1, 2]], [[], []], [[1], [1e300]])

@@ -105,9 +105,9 @@ def test_it_waits_as_long_as_it_is_asked_to(web):
         ("tavily", Turn(status=429, headers={"Retry-After": "900"}), "Wait 900 seconds", 1),
         ("tavily", Turn(status=500), "failed (500", 4),
         ("tavily", Turn(status=400), "did not take the request (400", 1),
-        ("tavily", Turn(body="<html>"), "out of shape", 1),
-        ("tavily", Turn(body={"results": "none"}), "out of shape", 1),
-        ("serper", Turn(body={"hello": 1}), "out of shape", 1),
+        ("tavily", Turn(body="<html>"), "malformed answer", 1),
+        ("tavily", Turn(body={"results": "none"}), "malformed answer", 1),
+        ("serper", Turn(body={"hello": 1}), "malformed answer", 1),
     ],
 )
 def test_a_failure_names_its_cause(web, provider, turn, said, tries):

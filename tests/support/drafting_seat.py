@@ -43,18 +43,17 @@ def reply(step, script, prompt):
     return FIXED.get(step) or {"text": re.findall(r"(?s)```\n(.*?)\n```", prompt)[-1]}
 
 
-def main(path):
-    step, prompt = os.environ["TRIBUNAL_STEP"], sys.stdin.buffer.read().decode()
+def answer(path, step, prompt, cwd):
     with open(path, encoding="utf-8") as file:
         script = json.load(file)
     with open(f"{path}.begun", "a+", encoding="utf-8") as file:
         file.seek(0)
         before = sum(json.loads(line)["step"] == step for line in file)
-        file.write(json.dumps({"step": step, "prompt": prompt, "files": os.listdir(), "pid": os.getpid()}) + "\n")
+        file.write(json.dumps({"step": step, "prompt": prompt, "files": os.listdir(cwd)}) + "\n")
     given = script.get(step)
     said = given[min(before, len(given) - 1)] if given else reply(step, script, prompt)
-    sys.stdout.write(said if isinstance(said, str) else json.dumps(said))
+    return said if isinstance(said, str) else json.dumps(said)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    sys.stdout.write(answer(sys.argv[1], os.environ["TRIBUNAL_STEP"], sys.stdin.buffer.read().decode(), "."))

@@ -5,29 +5,14 @@ with `say` and any of `sh`, `sleep`, `stderr` and `exit`. In text, `{P:words}` s
 holds those words, and `{others:LINE}` repeats LINE for each P claim not yet named, with `@` for its id.
 """
 
+import json
 import os
+import re
 import sys
 import time
-from _json import encode_basestring_ascii, make_scanner
-
-
-class Plain:
-    """Importing `json` or `re` doubles the time that this takes to start, and the tests start it thousands of times."""
-
-    strict, object_hook, object_pairs_hook, parse_float, parse_int, parse_constant = True, None, None, float, int, None
-
-
-def dumps(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{dumps(key)}: {dumps(each)}" for key, each in value.items()) + "}"
-    return encode_basestring_ascii(value) if isinstance(value, str) else str(value)
 
 
 def fill(text, prompt):
-    if not any(mark in text for mark in ("{P:", "{M:", "{others:")):
-        return text
-    import re
-
     entries = re.findall(r"^\[([PM]\d+)\] (CLAIM|VERDICT INPUT): (.*)", prompt, re.M)
 
     def find(found):
@@ -42,20 +27,31 @@ def fill(text, prompt):
 
 def log(path, **fields):
     with open(path, "a", encoding="utf-8") as file:
-        file.write(dumps(fields) + "\n")
+        file.write(json.dumps(fields) + "\n")
+
+
+def next_reply(path, step):
+    with open(path, encoding="utf-8") as file:
+        replies = json.load(file).get(step, "NONE" if step == "match" else f"no script for {step}")
+    with open(f"{path}.done", "a+", encoding="utf-8") as file:
+        file.seek(0)
+        before = sum(json.loads(line)["step"] == step for line in file)
+    replies = replies if isinstance(replies, list) else [replies]
+    return replies[min(before, len(replies) - 1)]
+
+
+def answer(path, step, prompt, cwd):
+    """What `main` would print, or None if the reply needs a process of its own."""
+    if not isinstance(reply := next_reply(path, step), str):
+        return None
+    log(f"{path}.begun", step=step, prompt=prompt, cwd=cwd)
+    log(f"{path}.done", step=step)
+    return fill(reply, prompt)
 
 
 def main(path):
     step, prompt = os.environ["TRIBUNAL_STEP"], sys.stdin.buffer.read().decode()
-    with open(path, encoding="utf-8") as file:
-        replies = make_scanner(Plain)(file.read().strip(), 0)[0].get(
-            step, "NONE" if step == "match" else f"no script for {step}"
-        )
-    with open(f"{path}.done", "a+", encoding="utf-8") as file:
-        file.seek(0)
-        before = sum(line.strip() == dumps({"step": step}) for line in file)
-    replies = replies if isinstance(replies, list) else [replies]
-    reply = replies[min(before, len(replies) - 1)]
+    reply = next_reply(path, step)
     reply = {"say": reply} if isinstance(reply, str) else reply
     log(f"{path}.begun", step=step, prompt=prompt, cwd=os.getcwd(), env=dict(os.environ), pid=os.getpid())
     if "sh" in reply:

@@ -1,1 +1,1 @@
-"""The Python API. Each function returns what its command prints with `--json`."""
+"""The Python API of studies. Each protocol's function is in its own folder, and `tribunal` exports it."""

@@ -74,7 +74,7 @@ def study(
     cast = Cast.of(design, settings)
     sandbox = consented(checks, settings) if "checks" in design.arms else None
     if "checks" in design.arms and not sandbox:
-        raise BadInput("the arm checks runs the seats' scripts, which takes your consent. Add --checks sandbox.")
+        raise BadInput("the plan's checks arm runs the seats' scripts, which needs your consent. Add --checks sandbox.")
     work = Study(design, sealed, cast, folder, registered, sandbox)
     stamp = work.stamp()
     folder.refuse_another(stamp)

@@ -65,7 +65,7 @@ def verify(folder: Path) -> Verification:
 
 def _files(run: Run) -> Iterator[Fault]:
     if run.journal.torn and run.journal.concluded:
-        yield Fault(journal.FILE, len(run.journal.events) + 1, "this line is not part of the chain")
+        yield Fault(journal.FILE, len(run.journal.events) + 1, "this line was added after the run ended, or is cut off")
     if run.brief_was_edited():
         yield _changed(run.folder, BRIEF, run.brief)
     for name in run.start.snapshot.kept_in_run:
@@ -94,7 +94,9 @@ def _derivation(view: View, notes: list[str]) -> Iterator[Fault]:
     if not known:
         notes.append("The run has no verdict yet. What it holds so far was checked.")
     elif known.rules != state.rules_version:
-        notes.append(f"Its statuses and mode come from version {known.rules} of the rules, and were not derived again.")
+        notes.append(
+            f"Its statuses and verdict come from version {known.rules} of the rules, and were not derived again."
+        )
     else:
         yield from (Fault(journal.FILE, line, fault) for fault in state.faults())
 

@@ -96,9 +96,7 @@ def working(config: Config) -> Sandbox:
         outside.remove()
     if probe.outcome != "holds":
         said = text.line(probe.output)[:200] or probe.why
-        raise BadInput(
-            f"checks need a sandbox, and {name} does not work here ({said}). Mend it, or run without checks."
-        )
+        raise BadInput(f"checks need a sandbox, and {name} does not work here ({said}). Fix it, or run without checks.")
     return sandbox
 
 

@@ -42,7 +42,7 @@ def list_runs(folder: Path | None, as_json: bool) -> None:
 @click.option("--open", "in_browser", is_flag=True, help="Open its report.html in your browser.")
 @options.result_format
 def show(run: Path | None, in_browser: bool, format: str) -> None:
-    """Show a run's result, as its journal has it."""
+    """Show the result of a run."""
     from tribunal import disk, protocols
     from tribunal.archive import listing
     from tribunal.cli import output
@@ -68,7 +68,7 @@ def show(run: Path | None, in_browser: bool, format: str) -> None:
 @click.option("--outcome", metavar="TEXT", help="What happened.")
 @click.option("--held", "--verdict-held", type=HELD, help="Whether the verdict held.")
 @click.option(
-    "--delta", "--template-delta", metavar="TEXT", help='One change to how you brief, or "no change" and why.'
+    "--delta", "--template-delta", metavar="TEXT", help='One change to how you write briefs, or "no change" and why.'
 )
 @click.option("--dissent", metavar="TEXT", help="The seats or claims whose dissent proved right, or none.")
 @click.option("--missed", metavar="TEXT", help="What no seat saw, or none.")
@@ -82,7 +82,7 @@ def retro(
 ) -> None:
     """Record how a verdict turned out.
 
-    It asks for whatever of --outcome, --held and --delta is missing, and with none of them, for everything.
+    It asks for --outcome, --held and --delta if they are missing. With no option, it asks for every field.
     """
     from tribunal.archive import listing, outcomes
     from tribunal.records import retro as retro_fields
@@ -111,7 +111,7 @@ def retro(
         "verdict_held": answer("held", "Did the verdict hold", kind=HELD),
         "dissent_confirmed_for": answer("dissent", "Whose dissent proved right", "none"),
         "missed_entirely": answer("missed", "What did every seat miss", "none"),
-        "template_delta": answer("delta", 'One change to how you brief, or "no change" and why'),
+        "template_delta": answer("delta", 'One change to how you write briefs, or "no change" and why'),
         "claims_true": ", ".join(id for id, held in settled.items() if held) or ("none" if settled else ""),
         "claims_false": ", ".join(id for id, held in settled.items() if not held) or ("none" if settled else ""),
     }
@@ -141,7 +141,7 @@ def calibration(folder: Path | None, as_json: bool) -> None:
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @click.option("--coarse", is_flag=True, help="Give counts as 0, 1, 2-3 or 4+.")
 def export(folder: Path, coarse: bool) -> None:
-    """Print the retros in DIR as de-identified JSON."""
+    """Print the recorded outcomes in DIR as de-identified JSON."""
     from tribunal.export import export as rows
 
     output.json(rows(str(folder), coarse))

@@ -19,8 +19,16 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("question")
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="[PATH]...")
-@click.option("--continue", "continue_run", type=options.PATH, metavar="RUN", help="Add a turn to this run.")
-@click.option("--max-claims", type=click.IntRange(min=1), default=4, metavar="N", help="For each seat. [default: 4]")
+@click.option(
+    "--continue", "continue_run", type=options.PATH, metavar="RUN", help="Ask a follow-up question in that earlier run."
+)
+@click.option(
+    "--max-claims",
+    type=click.IntRange(min=1),
+    default=4,
+    metavar="N",
+    help="The most claims that a seat may make. [default: 4]",
+)
 @options.of_a_protocol
 def ask(**given: Any) -> int:
     """Get a quick second opinion that cannot hide a disagreement."""

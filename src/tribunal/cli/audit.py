@@ -19,9 +19,19 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("query")
 @click.argument("sources", nargs=-1, type=options.PATH, metavar="[SOURCE]...")
-@click.option("--answer", type=options.PATH, metavar="FILE", help="Audit this text, in place of a first draft.")
-@click.option("--origin", type=options.PATH, metavar="FILE", help="The document that the dispute must trace to.")
-@click.option("--classes", multiple=True, type=options.PATH, metavar="FILE", help="Add the escape classes in it.")
+@click.option(
+    "--answer", type=options.PATH, metavar="FILE", help="Audit this text instead of having the Solver write one."
+)
+@click.option(
+    "--origin", type=options.PATH, metavar="FILE", help="The original document, which the Auditor must quote."
+)
+@click.option(
+    "--classes",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="YAML file with more kinds of evasion for the Auditor to look for.",
+)
 @click.option("--max-iterations", type=int, metavar="N", help="Audit at most N drafts, up to 10. [default: 3]")
 @click.option(
     "--time-limit",
@@ -33,7 +43,8 @@ if TYPE_CHECKING:
 def audit(**given: Any) -> int:
     """Get an answer that has survived a hostile audit.
 
-    The seats are, in order, the Solver, the Auditor and the Reconstructor. FAIL exits 1.
+    The seats (models) are, in order, the Solver, who answers; the Auditor, who looks for faults; and the
+    Reconstructor, who writes the final text. Exit 1 on FAIL.
     """
     return run_and_print(tribunal.audit, **given)
 
@@ -66,7 +77,7 @@ def summary(view: AuditView) -> None:
         aside(f"{'open' if finding.open else 'settled'} · {view.facts(finding)}")
     _more(len(view.findings))
     for each in view.set_aside[:SHOWN]:
-        item("void", f"“{each.span}”: {each.reason}.")
+        item("ignored", f"“{each.span}”: {each.reason}.")
     heading("CORRECTION LOG" if view.log else "CORRECTION LOG: none")
     for entry in view.log[:SHOWN]:
         item(entry.finding, entry.change)

@@ -38,10 +38,10 @@ def new(form: str, file: Path | None) -> None:
 @options.project
 @options.as_json
 def freeze(brief: Path, project: Path | None, as_json: bool) -> None:
-    """Check a brief, and seal it and its files for a panel by hand.
+    """Check a brief and record its files, for a panel run by hand.
 
-    The seal is a file beside the brief. With it, lint and verify notice a change, and claims checks citations against
-    the files as they are now.
+    It writes a file of hashes (the seal) beside the brief. "lint" and "verify" then notice any change, and "claims"
+    checks citations against the files as they were at this moment.
     """
     from tribunal.evidence import seal
     from tribunal.protocols.panel import by_hand
@@ -61,9 +61,9 @@ def freeze(brief: Path, project: Path | None, as_json: bool) -> None:
 @options.project
 @options.as_json
 def claims(answers: tuple[Path, ...], brief: Path | None, project: Path | None, as_json: bool) -> int:
-    """Turn saved Round 0 answers into ledger rows.
+    """Turn the seats' saved first answers into a table of claims.
 
-    The answers are seats A, B, C in order. Exit 1 if one is out of shape.
+    The files are taken as the answers of seats A, B, C, in order. Exit 1 if an answer is malformed.
     """
     from tribunal import templating
     from tribunal.protocols.panel import by_hand
@@ -73,7 +73,7 @@ def claims(answers: tuple[Path, ...], brief: Path | None, project: Path | None, 
     listing, ledger, names = by_hand.read_saved(answers, frozen)
     table = to_json(listing) if as_json else templating.render("templates/ledger-table.md", ledger=ledger, who=names)
     click.echo(table, nl=False)
-    dead = [f"{a.file} is out of shape: {'; '.join(a.problems)}." for a in listing.answers if not a.valid]
+    dead = [f"{a.file} is malformed: {'; '.join(a.problems)}." for a in listing.answers if not a.valid]
     for message in (*listing.notes, *dead):
         click.echo(text.line(message), err=True)
     return int(bool(dead))

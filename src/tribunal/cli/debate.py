@@ -21,24 +21,28 @@ _COLOURS = {"proceed": "green", "conditional": "yellow", "reject": "red", "undec
 @click.command()
 @click.argument("proposition")
 @click.argument("documents", nargs=-1, type=options.PATH, metavar="[DOCUMENT]...")
-@click.option("--prefer", metavar="TEXT", help="Your leaning. Only the Advocate is told.")
+@click.option("--prefer", metavar="TEXT", help="The answer that you lean towards. Only the Advocate sees it.")
 @click.option(
     "--preset",
     type=click.Choice(["triage", "standard", "board"]),
     default="standard",
-    help="16, 46 or 149 calls. The next five options override it. [default: standard]",
+    help="Size of the debate: 16, 46 or 149 calls. The next five options override it. [default: standard]",
 )
 @click.option("--dimensions", type=int, metavar="N", help="Split the question into N parts, from 1 to 7.")
 @click.option("--turns", type=int, metavar="N", help="Defend and challenge each part N times, from 2 to 10.")
 @click.option("--detail", type=click.Choice(["concise", "verbose"]), help="How much the seats are asked to write.")
 @click.option("--web-search/--no-web-search", default=None, help="Switch on the debaters' own search tools.")
-@click.option("--diversity", type=click.Choice(["high", "low"]), help="Require three families, or only three models.")
+@click.option(
+    "--diversity",
+    type=click.Choice(["high", "low"]),
+    help="high needs models of three families; low needs only three different models.",
+)
 @options.of_a_protocol
 def debate(**given: Any) -> int:
     """Test a proposition by debate, and write a report.
 
-    A DOCUMENT is Markdown, text, CSV, HTML, PDF, Word or Excel. Seats sit in order: Advocate, Opposition, Evaluator,
-    and a Director if that is not to be the Evaluator.
+    A DOCUMENT is Markdown, text, CSV, HTML, PDF, Word or Excel. The seats (models) are, in order, the Advocate, the
+    Opposition, the Evaluator and, optionally, the Director. Without a fourth, the Evaluator directs.
     """
     return run_and_print(tribunal.debate, **given)
 
@@ -50,7 +54,7 @@ def summary(view: DebateView) -> None:
     assert verdict and synthesis
     click.secho(f"\n{view.headline}", fg=_COLOURS[verdict.mode], bold=True)
     for bar in verdict.bars:
-        item("barred", bar)
+        item("unmet", bar)
     item("", f"The Director wrote: {synthesis.summary}" if verdict.bars else synthesis.summary, indent=0)
     for caution in verdict.cautions:
         item("note", caution)

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 @click.option("--sources", multiple=True, type=options.PATH, metavar="PATH...", help="Files and folders to write from.")
 @click.option("--web", is_flag=True, help="Search the web too, through Tavily or Serper under your key.")
 @click.option("--words", type=int, metavar="N", help="Ask for at most N words. [default: 600]")
-@click.option("--excerpts", type=int, metavar="N", help="The size of the dossier. [default: 20]")
-@click.option("--excerpt-size", type=int, metavar="N", help="The most characters in an excerpt. [default: 500]")
-@click.option("--cycles", type=int, metavar="N", help="The most cycles of the siege, up to 3. [default: 3]")
+@click.option("--excerpts", type=int, metavar="N", help="Number of source passages to write from. [default: 20]")
+@click.option("--excerpt-size", type=int, metavar="N", help="Maximum characters in a passage. [default: 500]")
+@click.option("--cycles", type=int, metavar="N", help="Maximum rounds of attack and revision, up to 3. [default: 3]")
 @click.option(
     "--sentinel", metavar="NAME", help="The seat that looks for planted instructions. [default: the red team]"
 )
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 def draft(sources: tuple[Path, ...], more: tuple[Path, ...], **given: Any) -> int:
     """Write a text in which every sentence is tied to a source.
 
-    The seats are, in order, the drafter, the verifier and the red team. With no document to give, it exits 1.
+    The seats (models) are, in order, the drafter, the verifier and the red team. Exit 1 if no document results.
 
     It condenses what the sources say. It is the wrong tool for new research or fiction, and risky for breaking news.
     """

@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 @click.argument("id", required=False, metavar="[ITEM")
 @click.argument("choice", required=False, metavar="[CHOICE")
 @click.argument("words", required=False, metavar="[TEXT]]]")
-@click.option("--delta", metavar="TEXT", help='For an outcome: one change to how you brief, or "no change" and why.')
+@click.option(
+    "--delta", metavar="TEXT", help='For an outcome: one change to how you write briefs, or "no change" and why.'
+)
 @click.option("--dir", "where", type=options.PATH, metavar="DIR", help="The runs to look in. [default: this project's]")
-@click.option("--web", is_flag=True, help="Serve the inbox as a page, on loopback.")
+@click.option("--web", is_flag=True, help="Serve the inbox as a web page, on this machine only.")
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="The port for --web.")
 @options.config
 @options.as_json
@@ -37,7 +39,7 @@ def inbox(
 ) -> None:
     """List what waits for you, and act on it.
 
-    With an ITEM it shows that item and its choices. With a CHOICE too, it carries that out. A TEXT of "-" is stdin.
+    Give an ITEM to see its choices, and a CHOICE too to carry it out. A TEXT of "-" is read from stdin.
     """
     from tribunal import extras
     from tribunal.inbox import acting, items
@@ -62,7 +64,7 @@ def inbox(
         elif words is None and choice in item.choices and choice in items.NEEDS_TEXT:
             words = options.prompt(items.NEEDS_TEXT[choice], "a TEXT")
         if delta is None and item.kind == "outcome" and choice in item.choices:
-            delta = options.prompt('One change to how you brief, or "no change" and why', "--delta")
+            delta = options.prompt('One change to how you write briefs, or "no change" and why', "--delta")
         done = acting.act(item, choice, words or "", delta or "", config)
         if choice == "show" and not as_json:
             click.echo(f"{text.printable(item.body)}\n")

@@ -15,7 +15,7 @@ from tribunal.cli import options, output
 def lint(paths: tuple[Path, ...], staged: bool, as_json: bool) -> int:
     """Check briefs, ledgers, verdicts and retros.
 
-    Each PATH is a file or a folder, by default this one. Other Markdown is passed over. Exit 1 on a finding.
+    Each PATH is a file or a folder, by default this one. Other Markdown is ignored. Exit 1 on a finding.
     """
     from tribunal import lint as linter
     from tribunal.lint import folder
@@ -37,9 +37,9 @@ def lint(paths: tuple[Path, ...], staged: bool, as_json: bool) -> int:
 @options.run
 @options.as_json
 def verify(run: Path | None, as_json: bool) -> int:
-    """Check that a run's files follow from its journal.
+    """Check that a run's files match its journal of events.
 
-    No model is called. Exit 1 on a fault. Cited files that have changed since are reported as drift, which is none.
+    No model is called. Exit 1 on a fault. Cited files that have changed since are reported as drift, which is no fault.
     """
     from tribunal.archive.verify import verify as check
     from tribunal.runs import archive

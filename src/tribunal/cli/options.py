@@ -16,26 +16,30 @@ PATH = click.Path(path_type=Path)
 run = click.argument("run", type=PATH, required=False)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 dry_run = click.option(
-    "--dry-run", is_flag=True, help="Show the prompts, the files and the number of calls. Call no seat."
+    "--dry-run", is_flag=True, help="Show the prompts, files and number of calls, without calling a model."
 )
-config = click.option("--config", type=PATH, metavar="FILE", help="Read seats from this file, not from your config.")
-seats = click.option("--seat", "seats", multiple=True, metavar="NAME", help="Seat this one. Give it once for each.")
+config = click.option("--config", type=PATH, metavar="FILE", help="Config file to use in place of your own.")
+seats = click.option("--seat", "seats", multiple=True, metavar="NAME", help="Seat to use. Repeat for several.")
 out = click.option("--out", type=PATH, metavar="DIR", help="The run's folder. [default: .tribunal/DATE-TITLE]")
 project = click.option(
     "--project",
     type=click.Path(path_type=Path, exists=True, file_okay=False),
     metavar="DIR",
-    help="Where the brief's paths start. [default: the top of the repository]",
+    help="Folder that the brief's paths are relative to. [default: the top of the repository]",
 )
 checks = click.option(
-    "--checks", type=click.Choice(["off", "sandbox"]), help="Whether to run the seats' fair checks. [default: off]"
+    "--checks",
+    type=click.Choice(["off", "sandbox"]),
+    help="Whether to run the test scripts that seats write, in a sandbox. [default: off]",
 )
-max_calls = click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop, resumably, at N calls.")
+max_calls = click.option(
+    "--max-calls", type=click.IntRange(min=0), metavar="N", help="Stop after N calls. The run can be resumed."
+)
 max_cost = click.option(
     "--max-cost",
     type=click.FloatRange(min=0),
     metavar="USD",
-    help="Start no call once the seats have reported this cost.",
+    help="Stop once the seats have reported this cost. The run can be resumed.",
 )
 
 

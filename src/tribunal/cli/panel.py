@@ -28,26 +28,34 @@ _COLOURS = {"ship": "green", "dont": "red", "decide-after-check": "yellow", "hum
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="BRIEF | -q QUESTION [PATH]... | --diff [REF]")
-@click.option("-q", "--question", metavar="TEXT", help="Ask this about the PATHs, with no brief.")
-@click.option("--approve", is_flag=True, help="The question asks for an approval.")
+@click.option("-q", "--question", metavar="TEXT", help="Question to ask about the PATHs, in place of a brief.")
+@click.option("--approve", is_flag=True, help="Treat the question as a request for approval: ship or dont.")
 @click.option("--option", "options", multiple=True, metavar="TEXT", help="An option to choose from. Give two or more.")
 @click.option(
     "--diff",
     is_flag=False,
     flag_value=_NO_REF,
     metavar="[REF]",
-    help="Review the working tree against HEAD, or from where it left REF; or the range A..B.",
+    help="Review uncommitted changes, all changes since branching from REF, or the range A..B.",
 )
 @click.option("--staged", is_flag=True, help="Review what is staged.")
 @options.checks
-@click.option("--challenge", is_flag=True, help="If the seats agree, ask each for its strongest attack on that.")
+@click.option("--challenge", is_flag=True, help="If the seats agree, ask each for its strongest argument against.")
 @click.option("--sides", is_flag=True, help="Have each seat argue one option.")
-@click.option("--since", type=options.PATH, metavar="RUN", help="Say which of that run's defects are fixed.")
-@click.option("--pause", is_flag=True, help="Stop after the match, so that you can correct it.")
-@click.option("--gate", is_flag=True, help="Exit 1 unless the mode is ship. For approvals.")
+@click.option(
+    "--since", type=options.PATH, metavar="RUN", help="Also report which defects from that earlier run are fixed."
+)
+@click.option(
+    "--pause", is_flag=True, help="Stop once the seats have compared their claims, so that you can correct the result."
+)
+@click.option("--gate", is_flag=True, help="Exit 1 unless the verdict is ship. Only for approvals and diffs.")
 @options.of_a_protocol
 def panel(paths: tuple[Path, ...], diff: str | None, **given: Any) -> int:
-    """Put a decision to a panel, from brief to verdict."""
+    """Put a decision or a change to several models, and get a verdict.
+
+    A BRIEF is a Markdown file with the question and the files to review; "tribunal new brief" prints the form. Each
+    model is a seat, and answers alone. Code checks the quotations, and the seats then debate what they disagree on.
+    """
     brief = None
     if given["question"] is None and paths:
         if len(paths) > 1:
@@ -66,7 +74,7 @@ def summary(view: PanelView) -> None:
         click.secho(f"\n{decision.mode}{option}", fg=_COLOURS[decision.mode], bold=True)
         item("", view.rule(decision), indent=0)
         for bar in decision.bars:
-            item("barred", bar.text)
+            item("unmet", bar.text)
         click.echo()
         for row in view.ledger.positions(decision.question):
             assert row.position
@@ -85,7 +93,7 @@ def summary(view: PanelView) -> None:
     _claims(view, "Defects", [group[0] for group in view.defects])
     listed = {claim.id for group in view.defects for claim in group}
     _claims(view, view.why, [group[0] for group in view.reasons if group[0].status != "surviving-dissent"])
-    _claims(view, "The counter-case", view.counter_case)
+    _claims(view, "The case against", view.counter_case)
     _claims(view, "Surviving dissent", [c for group in view.dissent for c in group if c.id not in listed])
     if view.verdict.mode in ("decide-after-check", "human-call") and view.tests:
         heading("Cheapest test")
@@ -116,10 +124,14 @@ def _claims(view: PanelView, title: str, claims: list[Claim]) -> None:
 @click.argument("words", required=False, metavar="[TEXT]")
 @click.option("-m", "--text", "message", metavar="TEXT", help="The amendment. [default: read from stdin]")
 @click.option(
-    "--claim", "claims", multiple=True, metavar="ID", help="Put this claim in dispute. So does naming it in TEXT."
+    "--claim",
+    "claims",
+    multiple=True,
+    metavar="ID",
+    help="Have the seats debate this claim. Naming it in TEXT does the same.",
 )
 def amend(run: Path | None, words: str | None, message: str | None, claims: tuple[str, ...]) -> None:
-    """Add to a frozen brief, for all seats alike.
+    """Add a note to a run's brief. Every seat will see it.
 
     RUN is a run's folder, or a brief that was frozen for a panel by hand.
     """
@@ -158,9 +170,12 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
 )
 @click.option("--holds", multiple=True, metavar="ID", help="Record that you found this claim true.")
 @click.option(
-    "--refuted", multiple=True, metavar="ID", help="Record that you found it false, or a remark no objection."
+    "--refuted",
+    multiple=True,
+    metavar="ID",
+    help="Record that you found this claim false, or that this remark is no objection.",
 )
-@click.option("--how", default="", metavar="TEXT", help="How you know.")
+@click.option("--how", default="", metavar="TEXT", help="How you know that the claim is true or false.")
 @options.config
 @options.result_format
 def settle(
@@ -172,9 +187,10 @@ def settle(
     config: Path | None,
     format: str,
 ) -> None:
-    """Run a pending check, or record your own finding.
+    """Run a claim's test script, or record what you found yourself.
 
-    With no option, it shows each pending check and asks. The verdict is derived again, and no seat is called.
+    With no option, it shows each check that has not run, and asks what to do. The verdict is then worked out again.
+    No model is called.
     """
     from tribunal.cli import output
     from tribunal.protocols.panel import owner

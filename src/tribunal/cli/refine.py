@@ -24,17 +24,20 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=options.PATH, required=False, metavar="FILE | --idea TEXT")
-@click.option("--idea", metavar="TEXT", help="Start from this idea, of which one seat writes a draft.")
+@click.option("--idea", metavar="TEXT", help="Start from this idea. One seat writes the first draft.")
 @click.option(
-    "--route", type=click.Choice(["creative", "analytical", "hybrid"]), help="The kind of work. [default: a vote]"
+    "--route",
+    type=click.Choice(["creative", "analytical", "hybrid"]),
+    help="The kind of work. [default: the seats vote]",
 )
 @click.option("--length", type=click.IntRange(min=1), metavar="WORDS", help="Let the text grow no longer than this.")
-@click.option("--accept", is_flag=True, help="Take the text that it ends with, and do not ask.")
+@click.option("--accept", is_flag=True, help="Accept the final text without asking.")
 @options.of_a_protocol
 def refine(**given: Any) -> int:
     """Have several models improve one text. FILE is never changed.
 
-    You settle a tied vote, and accept the text. Without a terminal, it exits 4 and waits in the inbox.
+    It asks you to break a tied vote on the kind of work, and to accept the final text. Without a terminal, it exits 4,
+    and the question waits in "tribunal inbox".
     """
     from tribunal.protocols.refine.inbox import waiting
     from tribunal.protocols.refine.state import RefineState

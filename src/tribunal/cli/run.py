@@ -39,14 +39,16 @@ def run_and_print(start: Callable[..., Result | DryRun], /, format: str, **given
 
 @click.command()
 @options.run
-@click.option("--without", multiple=True, metavar="SEAT", help="Go on without this seat. What it said still counts.")
+@click.option(
+    "--without", multiple=True, metavar="SEAT", help="Continue without this seat. Its earlier answers still count."
+)
 @options.checks
 @options.config
 @options.max_calls
 @options.max_cost
 @options.result_format
 def resume(**given: Any) -> int:
-    """Go on with a run, repeating no finished call.
+    """Continue a run that stopped. Finished calls are not repeated.
 
     RUN is a run's folder, and defaults to the latest.
     """

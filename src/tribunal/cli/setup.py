@@ -16,13 +16,13 @@ from tribunal.cli import options, output
     type=click.FloatRange(min=0, min_open=True),
     default=60.0,
     metavar="SECONDS",
-    help="For each call. [default: 60]",
+    help="Time limit for each call. [default: 60]",
 )
 @options.as_json
 def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json: bool) -> int:
-    """Try each seat and the sandbox, and say how to mend what fails.
+    """Try each seat and the sandbox, and say how to fix what fails.
 
-    It makes up to two small calls to each seat. Exit 1 if a seat fails, or no panel could sit.
+    It makes up to two small calls to each seat. Exit 1 if a seat fails, or fewer than two model families work.
     """
     from tribunal.doctor import diagnose
     from tribunal.seats.config import load
@@ -49,7 +49,7 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
     click.echo(f"\nThe sandbox for checks {'works' if found.sandbox else 'does not work'}.\n")
     if found.others:
         output.table(
-            ("Not seated", "Installed", ""),
+            ("Not in use", "Installed", ""),
             [(s.name, "yes" if s.installed else "no", s.note or "") for s in found.others],
         )
     for problem in found.problems:

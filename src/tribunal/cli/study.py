@@ -56,7 +56,7 @@ def study(plan: Path, shard: str | None, judge: str | None, config: Path | None,
 def _standing(standing: "Standing", plan: Path) -> None:
     from tribunal.study import registration
 
-    calls = f"{standing.min_calls:,} to {standing.max_calls:,} calls, second tries aside"
+    calls = f"{standing.min_calls:,} to {standing.max_calls:,} calls, not counting retries"
     said = {
         "planned": [f"It would be unofficial. {breach}" for breach in standing.breaches] or ["It is registered."],
         "registered": [f"Commit {plan} and {registration.place(plan)}, and then run it."],

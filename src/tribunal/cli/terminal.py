@@ -49,7 +49,7 @@ def disagreement(block: Disagreement, most: int | None = None, choices: bool = T
             )
             item(text.line(first), " · ".join(named))
     if block.curve:
-        click.echo(f"\nResonance by turn: {' → '.join(f'{figure:.2f}' for figure in block.curve)}")
+        click.echo(f"\nAgreement score by turn: {' → '.join(f'{figure:.2f}' for figure in block.curve)}")
     if most is None:
         click.secho(f"\nRaw answers in calls/: {', '.join(block.traces)}", dim=True)
     if choices:
@@ -81,9 +81,7 @@ def dry_run(plan: DryRun) -> None:
             click.echo(f"  {text.line(name)}")
     for command in plan.checks:
         click.echo(f"\nWould run in the project: {text.line(command)}")
-    click.echo(
-        f"\n{plan.min_calls} calls at the least, and at most {plan.max_calls}, second tries aside. None was made."
-    )
+    click.echo(f"\n{plan.min_calls} to {plan.max_calls} calls, not counting retries. None was made.")
 
 
 def _width() -> int:

@@ -31,7 +31,7 @@ def parse(data: bytes, where: object) -> Seal:
     try:
         seal = msgspec.json.decode(data.decode("utf-8-sig", "replace"), type=Seal)
     except msgspec.DecodeError as error:
-        raise BadInput(f"{where} is not a seal: {error}.") from None
+        raise BadInput(f'{where} is not a file that "tribunal freeze" wrote: {error}.') from None
     if seal.format > FORMAT:
         raise BadInput(f"{where} is of format {seal.format}, and this Tribunal reads up to {FORMAT}. Update it.")
     if disk.digest(seal.brief) != seal.digest:

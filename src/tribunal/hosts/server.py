@@ -95,7 +95,7 @@ class Tools:
         return self._launch(work)
 
     def resume(self, run: str) -> dict[str, Any]:
-        """Go on with a run that is incomplete or waiting, once the cause has been mended."""
+        """Go on with a run that is incomplete or waiting, once the cause has been fixed."""
         folder = self._folder(run)
         return self._launch(lambda progress: resume(folder, config=self.config, progress=progress))
 

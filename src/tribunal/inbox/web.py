@@ -62,7 +62,9 @@ def _panel(item: Item, where: Path | None, config: Path | None, status: gr.Textb
         gr.HTML(templating.render("templates/html/item.html", item=item), js_on_load=None)
         hint = next((NEEDS_TEXT[choice] for choice in item.choices if choice in NEEDS_TEXT), None)
         words = gr.Textbox(label=hint, lines=2, visible=hint is not None)
-        delta = gr.Textbox(label='One change to how you brief, or "no change" and why', visible=item.kind == "outcome")
+        delta = gr.Textbox(
+            label='One change to how you write briefs, or "no change" and why', visible=item.kind == "outcome"
+        )
         with gr.Row():
             for choice, meaning in item.choices.items():
 

@@ -1,4 +1,4 @@
-"""How far the seats are apart: resonance, and the triggers T1 to T9. core/ASK.md has the same table."""
+"""How far the seats are apart: the agreement score (`resonance`), and the triggers T1 to T9 of core/ASK.md."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -138,7 +138,9 @@ def _pillar_gap(ledger: Ledger, limits: Thresholds) -> Iterator[Trigger]:
 def _decay(resonances: Sequence[float | None], limits: Thresholds) -> Iterator[Trigger]:
     *_, before, now = [0.0, 0.0, *rolling_means(resonances)]
     if before and (fall := _exact((before - now) / before)) > limits.decay:
-        yield _trigger("T7", (), fall, f"the three-turn mean of resonance fell from {before:.2f} to {now:.2f}")
+        yield _trigger(
+            "T7", (), fall, f"the three-turn mean of the agreement score fell from {before:.2f} to {now:.2f}"
+        )
 
 
 def _of_seats(ledger: Ledger, limits: Thresholds) -> Iterator[Trigger]:

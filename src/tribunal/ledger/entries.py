@@ -81,10 +81,10 @@ class Finding(Value, frozen=True, tag="finding"):
     how: str
 
 
-class Excusal(Value, frozen=True, tag="excusal"):
+class DroppedSeat(Value, frozen=True, tag="excusal"):
     """`resume --without`: the seat is called no more, and what it has said still counts."""
 
     seat: str
 
 
-Entry = Round | Match | Correction | Amendment | CheckRun | Skipped | Finding | Excusal
+Entry = Round | Match | Correction | Amendment | CheckRun | Skipped | Finding | DroppedSeat

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tribunal.ledger import hypotheses, status
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Correction, Entry, Excusal, Finding, Match, Round, Skipped, Statement
+from tribunal.ledger.entries import Correction, DroppedSeat, Entry, Finding, Match, Round, Skipped, Statement
 from tribunal.ledger.ledger import Conflict, Ledger, Terms
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment
@@ -41,7 +41,7 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
             ledger = replace(ledger, findings=(*ledger.findings, entry))
         case Skipped():
             ledger = replace(ledger, skipped=(*ledger.skipped, *entry.claims))
-        case Excusal():
+        case DroppedSeat():
             ledger = replace(ledger, excused=(*ledger.excused, entry.seat))
     return status.classify(ledger)
 
@@ -195,7 +195,7 @@ def _correction(ledger: Ledger, entry: Correction) -> Ledger:
             same=tuple(sorted(same)),
             conflicts=tuple(known.get(pair, Conflict(pair)) for pair in sorted(conflicts)),
             fair=fair,
-            notes=(*ledger.notes, *(["The owner corrected the match."] if changed else [])),
+            notes=(*ledger.notes, *(["The user corrected the match."] if changed else [])),
         )
     )
 

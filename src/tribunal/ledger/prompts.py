@@ -1,4 +1,4 @@
-"""Fill a hearing's prompts. Their words are in core/templates/."""
+"""Fill the prompts of a panel or an ask. Their words are in core/templates/."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

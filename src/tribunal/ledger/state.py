@@ -39,7 +39,7 @@ class LedgerState:
     def __init__(
         self, run: Run, plan: LedgerPlan, snapshot: Snapshot, scope: str = "", ledger: Ledger | None = None
     ) -> None:
-        """`scope` opens the name of each step, where a run holds several hearings."""
+        """`scope` opens the name of each step, where a run holds several ledgers."""
         self.run, self.plan, self.snapshot, self.scope = run, plan, snapshot, scope
         self.ledger = ledger or fold.fold(plan.terms, self.entries)
 

@@ -40,14 +40,14 @@ class Occasion:
 
 
 def faults(answer: Answer, occasion: Occasion, *, live: bool) -> list[str]:
-    """Why the answer is out of shape for this round. A saved answer is forgiven its STANCE and OPTION."""
+    """Why the answer is malformed for this round. A saved answer is forgiven its STANCE and OPTION."""
     brief, packet = occasion.brief, occasion.packet
     # A live seat is asked again about an unclear value, and then it gets its cautious reading.
     problems = [fault for fault in answer.problems if not (live and fault in answer.unclear)]
     if occasion.round == "challenge":
         found = [fault for fault in problems if "VERDICT" not in fault and "position" not in fault]
         return found if found or answer.blocks else ["it has no CLAIM block"]
-    # A seat that reports a violation may have nothing else to say, and that must not be lost as out of shape.
+    # A seat that reports a violation may have nothing else to say, and that must not be lost as malformed.
     if answer.violation and occasion.ledger.terms.quick:
         return []
     found = problems

@@ -1,4 +1,4 @@
-"""A hearing's steps. Each asks the seats and enters the result, unless the ledger has it already."""
+"""The steps that a panel and an ask share. Each asks the seats, unless the ledger has its result already."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

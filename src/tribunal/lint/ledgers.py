@@ -43,7 +43,10 @@ def missing_field(ledger: Record) -> Faults:
         assert ledger.table
         owed = [c for c in COLUMNS if c in ledger.table.columns and not (row.is_position and c in _NOT_OF_A_POSITION)]
         if row.surplus:
-            yield row.line, f"{row.id} has more cells than the table has columns. Write a bar in a cell as \\|"
+            yield (
+                row.line,
+                f"{row.id} has more cells than the table has columns. Write a pipe character in a cell as \\|",
+            )
         elif empty := [column for column in owed if not row[column]]:
             yield row.line, f"{row.id or 'a row'} has no {' or '.join(empty)}"
 

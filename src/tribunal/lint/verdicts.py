@@ -141,7 +141,7 @@ def barred_ship(verdict: Record) -> Faults:
     shipped = [line for line, _, mode in list(modes(verdict))[: 1 if tied else None] if mode == "ship"]
     bars = list(_bars(verdict)) if shipped else []
     for index, line in enumerate(shipped):
-        yield from ((line, f"ship is barred: {bar}") for bar in bars[: 1 if index else None])
+        yield from ((line, f"a condition for ship is not met: {bar}") for bar in bars[: 1 if index else None])
 
 
 @rule("V010", compares=True)
@@ -157,7 +157,7 @@ def defect_left_out(verdict: Record) -> Faults:
     cited = {id for passage in passages(verdict) for id in passage.cited}
     for row in rows_of(verdict).values():
         if words.severity(row["severity"]) == "blocker" and row.status not in FALLEN and row.id not in cited:
-            yield 1, f"the blocker {row.id} stands, and the verdict does not mention it"
+            yield 1, f"the blocker {row.id} is still open, and the verdict does not mention it"
 
 
 @rule("V012", compares=True)
@@ -223,7 +223,7 @@ def _bars(verdict: Record) -> Iterator[str]:
         if row.status == "no-stable-position":
             yield f"{row.id} has no stable position"
     if rows and not any(row.status not in (*FALLEN, "surviving-dissent", "disputed") for row in rows.values()):
-        yield "no claim stands unopposed"
+        yield "every claim has failed or is disputed"
     if choice and brief and brief.tie_break:
         return
     standing = [row for row in rows.values() if row.status not in FALLEN]
@@ -238,7 +238,7 @@ def _bars(verdict: Record) -> Iterator[str]:
         elif row.status == "surviving-dissent" or (row.status == "disputed" and not stance):
             yield f"{row.id} is {row.status}"
         elif row.id in reasoned and row.id not in unopposed:
-            yield f"{row.id} has no reason left that stands unopposed"
+            yield f"{row.id} has no reason left: each has failed or is disputed"
         elif brief and brief.artifacts and row.id in checked and row.id not in grounded:
             yield f"{row.id} is ungrounded"
 

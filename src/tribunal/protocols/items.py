@@ -46,7 +46,7 @@ def follow_up(run: Run, item: Item, choice: str, config: Path | None) -> str:
         loop.run(escalation.announce(run, item.id, event, configs.load(archive.config_of(run.start.id, config))))
     said = {
         "accept": "The majority view is accepted, and tagged as highly uncertain.",
-        "show": "Every view stands, side by side.",
+        "show": "All the views are kept, side by side.",
         "clarify": f'Your clarification will go to every seat. Run "tribunal resume {run.shown}" to go on.',
         "escalate": "It is escalated, and stays in the inbox.",
         "release": f'The answer is released. Read it with "tribunal show {run.shown}".',

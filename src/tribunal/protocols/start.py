@@ -14,7 +14,7 @@ from tribunal import disk, loop, protocols
 from tribunal.errors import BadInput, Incomplete, Waiting
 from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.ledger.entries import Excusal
+from tribunal.ledger.entries import DroppedSeat
 from tribunal.records.result import DryRun, Result
 from tribunal.runs import archive, attempts
 from tribunal.runs.caller import Caller, Caps, seat_infos
@@ -147,16 +147,18 @@ def reopen(
 ) -> Caller:
     """The run's seats again, from the user's config and never from the run."""
     state = protocols.state(run)
-    before = {excusal.seat for excusal in run.entries("without", Excusal)}
-    excused = before | {_seat_id(run, name) for name in without}
-    if excused and not state.can_drop_seats:
-        raise BadInput(f"--without is for a panel. In {run.start.protocol}, every seat has its part to play.")
-    if excused and len(run.names) - len(excused) < 2:
-        raise BadInput("without that seat, fewer than two families would remain. Mend the seat, or start a new run.")
+    before = {each.seat for each in run.entries("without", DroppedSeat)}
+    dropped = before | {_seat_id(run, name) for name in without}
+    if dropped and not state.can_drop_seats:
+        raise BadInput(
+            f"--without works only on a panel. In {run.start.protocol}, every seat has a role that the run needs."
+        )
+    if dropped and len(run.names) - len(dropped) < 2:
+        raise BadInput("without that seat, fewer than two families would remain. Fix the seat, or start a new run.")
     memo = archive.remembered(run.start.id)
     memo = archive.Memo(str(Path(config).resolve()) if config else memo.config, checks or memo.checks)
     settings = configs.load(path(memo.config))
-    seats = _seats_again(run, settings, excused)
+    seats = _seats_again(run, settings, dropped)
     confined = consented(memo.checks, settings) if state.runs_checks else None
     if memo.checks == "off" and run.recall(ASKED, bool):
         run.step(DECLINED, bool, lambda: True)
@@ -165,8 +167,8 @@ def reopen(
         freeze.thaw(state.view().snapshot, run.root, run.folder)
     for seat in seats.values():
         seat.prepare(progress.say)
-    for id in sorted(excused - before):
-        run.enter("without", Excusal(id))
+    for id in sorted(dropped - before):
+        run.enter("without", DroppedSeat(id))
     return Caller(run, seats, caps, progress, settings, confined)
 
 
@@ -209,12 +211,12 @@ def _before_any_call() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise BadInput(f"{disk.fault(error)}. Mend that, then run the command again.") from None
+        raise BadInput(f"{disk.fault(error)}. Fix that, then run the command again.") from None
 
 
-def _seats_again(run: Run, settings: Config, excused: set[str]) -> dict[str, Seat]:
+def _seats_again(run: Run, settings: Config, dropped: set[str]) -> dict[str, Seat]:
     seats = {}
-    for info in (info for info in run.start.seats if info.id not in excused):
+    for info in (info for info in run.start.seats if info.id not in dropped):
         if info.name not in settings.seats and info.kind in ("command", "endpoint", "local", "manual"):
             raise BadInput(
                 f"this run's seat {info.name} is not in your config. Give the config that has it with --config."
@@ -222,7 +224,8 @@ def _seats_again(run: Run, settings: Config, excused: set[str]) -> dict[str, Sea
         seats[info.id] = seat = select.build(info.name, settings)
         if seat.family != info.family:
             raise BadInput(
-                f"seat {info.name} was of the family {info.family} and is now {seat.family}. No other family fills in."
+                f"seat {info.name} was of the family {info.family} and is now {seat.family}. "
+                "Restore that seat in your config, or start a new run."
             )
         seat.check()
     return seats

@@ -1,1 +1,1 @@
-"""Briefs, claims, ledgers, verdicts and retros: types, readers and rules, with no I/O."""
+"""Briefs, citations, results and retros: their types and readers, with no I/O."""

@@ -51,7 +51,7 @@ class Question(Generic[T]):
     salvage: Callable[[str, Cause], None] = lambda *_: None
     """Is given what a failed call printed, which may hold an objection."""
     optional: bool = False
-    """Two answers out of shape do not stop the run."""
+    """Two malformed answers do not stop the run."""
     told_as: str | None = None
     """The step's name as the seat is told it, where that differs."""
     search: bool = False
@@ -193,7 +193,7 @@ class Caller:
                 answer = self.run.answer(call)
                 cause, complaint = _read(question, call, answer, usable)
                 if fresh:
-                    trouble = cause or (complaint and "falls short")
+                    trouble = cause or (complaint and "incomplete")
                     self.progress.finished(self.run.names[id], question.step, call.seconds, trouble or None)
                 unread = (answer.strip() if cause in (None, *_UNREADABLE) else "") or unread
                 causes += [cause] if cause else []
@@ -282,9 +282,8 @@ class Caller:
         if written:
             copy.remove()
             files = ", ".join(written[:5]) + (f" and {len(written) - 5} more" if len(written) > 5 else "")
-            self.run.note(
-                text.line(f"Seat {id} ({seat.name}) wrote in its copy during {step}: {files}. The copy was discarded.")
-            )
+            said = f"Seat {id} ({seat.name}) wrote in its copy during {step}: {files}."
+            self.run.note(text.line(f"{said} The copy was discarded."))
         else:
             idle.append(copy)
 
@@ -297,11 +296,11 @@ class Caller:
 
     def _check_caps(self) -> None:
         if self.caps.calls is not None and len(self.run.calls) + self._in_flight >= self.caps.calls:
-            raise Incomplete(f"the run has reached --max-calls {self.caps.calls}. Raise or drop the cap")
+            raise Incomplete(f"the run has reached --max-calls {self.caps.calls}. Raise or remove that limit")
         spent = sum(call.cost_usd or 0 for call in self.run.calls)
         if self.caps.cost_usd is not None and spent >= self.caps.cost_usd:
             raise Incomplete(
-                f"the run has cost ${spent:.4f}, reaching --max-cost {self.caps.cost_usd:g}. Raise or drop the cap"
+                f"the run has cost ${spent:.4f}, reaching --max-cost {self.caps.cost_usd:g}. Raise or remove that limit"
             )
 
     def _halt(self, error: TribunalError) -> Halt:

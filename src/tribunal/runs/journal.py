@@ -87,7 +87,7 @@ class Journal:
                 os.fsync(file.fileno())
         self._accept(line)
 
-    def mend(self) -> None:
+    def repair(self) -> None:
         """Drop a last line that was cut short."""
         if self.torn:
             os.truncate(self.path, self._whole)

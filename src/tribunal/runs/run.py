@@ -103,7 +103,7 @@ class Run:
                     disk.write(path, Store().get(snapshot.files[name].digest))
 
     def _recover(self) -> None:
-        self.journal.mend()
+        self.journal.repair()
         if len(self.journal.events) == 1:
             self._furnish()
         for call, answer in receipts.left_in(self.folder / "calls"):
@@ -144,7 +144,7 @@ class Run:
         return re.sub(r"\bRUN(?=[/\"])", lambda _: self.shown, message)
 
     def advice(self, error: OSError) -> str:
-        return f'{disk.fault(error)}. Mend that, then run "tribunal resume {self.shown}". Finished calls are saved.'
+        return f'{disk.fault(error)}. Fix that, then run "tribunal resume {self.shown}". Finished calls are saved.'
 
     def brief_was_edited(self) -> bool:
         path = self.folder / BRIEF

@@ -41,12 +41,12 @@ _SAID: dict[Cause, tuple[str, str]] = {
     "time-out": ("timed out", "Raise its timeout in the config"),
     "cut off": ("was cut off", "Try again or give it another model"),
     "refused": ("refused to answer", "Give it another model"),
-    "out of shape": ("answered out of shape twice", "Read its answers in calls/"),
+    "out of shape": ("gave a malformed answer twice", "Read its answers in calls/"),
     "too long": ("went over a size limit", "Give it a larger context or another model"),
     "unreachable": ("cannot be reached", "Check the server and the network"),
-    "no schema": ("takes no schema", "Set schema: false for it"),
+    "no schema": ("does not accept a JSON schema", "Set schema: false for it"),
     "needs approval": ("asked for permission, and was given no answer", "Set its CLI up so that it does not ask"),
-    "error": ("failed", "Mend that"),
+    "error": ("failed", "Fix that"),
 }
 
 

@@ -53,7 +53,7 @@ class Service:
         try:
             return msgspec.json.decode(response.body.decode(errors="replace"), type=shape)
         except msgspec.DecodeError as error:
-            raise self.failure("answered out of shape", str(error), "Check its url") from None
+            raise self.failure("gave a malformed answer", str(error), "Check its url") from None
 
     def failure(self, what: str, detail: str, cure: str) -> Incomplete:
         # Some servers repeat the key that they refuse.

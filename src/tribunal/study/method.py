@@ -139,7 +139,7 @@ def side_by_side(jobs: Sequence[T], work: Callable[[T], Awaitable[R]], seats: Se
 
 
 def calls(plan: StudyPlan, items: Sequence[Sealed]) -> tuple[int, int]:
-    """The fewest and the most for the whole study, second tries aside."""
+    """The fewest and the most for the whole study, not counting retries."""
     n, arms = len(plan.seats), plan.arms
 
     def of(sealed: Sealed) -> tuple[int, int]:

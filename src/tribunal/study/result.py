@@ -63,5 +63,5 @@ class Standing(Struct, frozen=True, kw_only=True):
     left: int
     min_calls: int
     max_calls: int
-    """For the whole study, second tries aside."""
+    """For the whole study, not counting retries."""
     breaches: list[str]

@@ -133,7 +133,7 @@ def test_each_acceptance_case_shows_its_block_and_writes_both_logs(lab, case):
             words in page
             for words in (
                 "The seats disagree",
-                "Resonance",
+                "Agreement score",
                 trigger,
                 shown,
                 "So says north",
@@ -202,7 +202,7 @@ def test_an_assertion_with_no_source_is_sent_back_once_and_then_shown_as_unsuppo
         "answer.md"
     )
     done = ask(lab, says("north", evidence="ASSUMPTION"), says("south", evidence="ASSUMPTION"), sources=())
-    assert (done.json["unsupported"], done.json["calls"]) == ([], 4) and "model knowledge" in lab.read("answer.md")
+    assert (done.json["unsupported"], done.json["calls"]) == ([], 4) and "own knowledge" in lab.read("answer.md")
 
 
 def test_a_source_with_no_date_of_its_own_is_as_old_as_its_last_commit(lab, monkeypatch):
@@ -305,7 +305,7 @@ def test_the_inbox_gathers_checks_prompts_outcomes_and_a_panels_dissent(lab):
     lab.run("inbox", items["prompt"], "answer", stdin=rejects())
     assert lab.run("resume", "--json").claims["B1"]["citation"] == "confirmed"
     lab.run("inbox", dissent, "show")
-    assert "The mode is now dont" in lab.run("inbox", items["check"], "holds", "I tried it.").out
+    assert "The verdict is now dont" in lab.run("inbox", items["check"], "holds", "I tried it.").out
     lab.run("inbox", items["outcome"], "yes", "Six got in.", "--delta", "Ask for a check.")
     assert [kind for kind, _ in inbox(lab)] == ["prompt"] and lab.run("verify", panel).code == 0
     assert lab.run("inbox", "nothing").refused("no item")
@@ -317,17 +317,17 @@ def test_the_inbox_gathers_checks_prompts_outcomes_and_a_panels_dissent(lab):
         (says("south"), SIDE_FACT, "did not find their answers to be the same"),
         (says("south", more="UNREAD: limiter.py\n"), SAME, "did not read every file"),
         (says("south", more="UNREAD: most of it\n"), SAME, "did not read every file"),
-        (says("south") + "\nOn reflection, the opposite is so.", SAME, "may take its answer back"),
+        (says("south") + "\nOn reflection, the opposite is so.", SAME, "may retract its answer"),
     ],
 )
 def test_agreement_needs_the_answers_themselves_to_be_shown_the_same(lab, south, match, why):
     assert ask(lab, says("north"), south, match).json["showing"] == "views"
-    assert why in lab.read("answer.md") and "They agree" not in lab.read("report.html")
+    assert why in lab.read("answer.md") and "The seats agree" not in lab.read("report.html")
 
 
 def test_words_outside_the_form_are_shown_under_their_seat_and_can_be_cleared(lab):
     done = ask(lab, says("north"), "A sliding window is common here.\n\n" + says("south"), SAME + "\nCLEAR: X1")
-    assert done.json["showing"] == "plain" and "They agree" in lab.read("report.html")
+    assert done.json["showing"] == "plain" and ">The seats agree<" in lab.read("report.html")
     assert "A sliding window is common here." in lab.read("answer.md").split("## bob")[1]
 
 

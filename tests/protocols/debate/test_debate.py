@@ -122,7 +122,7 @@ def test_a_side_that_quoted_nothing_bars_a_favourable_recommendation(lab):
     guess = challenge("It is risky.", "It is dear.", evidence="ASSUMPTION")
     done = debate(lab, steps={"d1-t1-challenge": guess, "d1-t2-challenge": guess})
     assert (done.json["recommendation"], done.json["director_recommendation"]) == ("undecided", "proceed")
-    assert "Opposition" in done.json["bars"][0] and "barred" in lab.run("show").out
+    assert "Opposition" in done.json["bars"][0] and "unmet" in lab.run("show").out
 
 
 def test_a_debate_needs_no_documents(lab):

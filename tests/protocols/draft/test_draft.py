@@ -37,7 +37,7 @@ def test_an_unsupported_sentence_is_removed_and_listed_and_the_rest_has_footnote
         ("E1", "Backups are kept ... each morning", "its quotation is not in E1"),
         ("E1", "Backups are", "its quotation is under 3 words"),
         ("E1", "", "its quotation is under 3 words"),
-        ("E9", KEPT, "its Tier 1 grade names no excerpt of the dossier"),
+        ("E9", KEPT, "its Tier 1 grade names none of the excerpts"),
     ],
 )
 def test_a_tier_1_grade_is_honoured_only_if_code_finds_its_quotation(draft, excerpt, quote, why):
@@ -146,7 +146,7 @@ def test_the_red_team_never_sees_the_request_and_leads_with_each_kind_in_turn(la
     assert all("flawless" not in call["prompt"] and SITE in call["prompt"] and not call["files"] for call in calls)
     assert [call["step"] for call in lab.calls("cy")] == ["attack"] * 3 + ["sentinel"]
     assert '[cites docs/policy.md:3 "Backups run every night"]' in calls[0]["prompt"]
-    assert sentences(done) == [TOPIC, NIGHTLY] and "at its limit" in lab.read("report.md")
+    assert sentences(done) == [TOPIC, NIGHTLY] and "the last that is allowed" in lab.read("report.md")
 
 
 def alike(request):
@@ -235,7 +235,7 @@ def test_an_instruction_planted_in_a_source_stops_the_release(lab, draft, said):
 def test_a_reply_that_is_empty_partial_or_out_of_shape_releases_nothing(lab, draft, step, said):
     done = draft(text(NIGHTLY, KEPT), **{step: [said]})
     assert (done.code, done.json["mode"], done.json["document"]) == (3, None, None)
-    assert "out of shape twice" in done.err and not (lab.latest / "document.md").exists()
+    assert "malformed answer twice" in done.err and not (lab.latest / "document.md").exists()
 
 
 @pytest.mark.parametrize("wrapped", ["# BEGIN ANSWER\n{}\n# END ANSWER\n", "```\n{}\n```"])
@@ -322,7 +322,7 @@ def waiting(lab):
 def test_the_expert_accepts_rejects_and_cites_and_only_then_can_sign(lab, draft):
     draft(text(NIGHTLY, KEPT, INFERRED, "What a relief!", "So few copies!"), grades=inference())
     inferred, relief, few = waiting(lab)
-    assert f"is inferred, at 0.9, from “{NIGHTLY}” and “{KEPT}”" in lab.run("inbox", inferred["id"]).out
+    assert f"is inferred, with confidence 0.9, from “{NIGHTLY}” and “{KEPT}”" in lab.run("inbox", inferred["id"]).out
     assert lab.run("inbox", inferred["id"], "sign", "QA").refused("accept or reject or cite")
     for citation, why in {
         'docs/policy.md:7 "thirty backups are there"': "not in the file",

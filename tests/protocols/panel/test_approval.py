@@ -192,7 +192,8 @@ def test_the_owner_can_set_a_remark_aside(lab):
     lab.panel(ann=CHATTY, bob=SOUND)
     assert "--refuted AX1" in lab.run("show").out
     assert lab.run("settle", "--refuted", "ax1", "--how", "It is background.", "--json").mode == "ship"
-    assert "The owner set it aside: It is background." in lab.read("verdict.md") and lab.run("verify").code == 0
+    assert "You ruled that it is not an objection: It is background." in lab.read("verdict.md")
+    assert lab.run("verify").code == 0
 
 
 @pytest.mark.parametrize(("again", "mode"), [("WITHDRAW X1: A musing only.\n", "ship"), ("", "human-call")])
@@ -405,9 +406,9 @@ def test_a_run_that_ships_never_still_ships_in_silence_when_it_is_damaged(lab, s
             page = shown(lab, done)
             assert {
                 "hide": f"Not reviewed: src/{trace}" in page and trace != "a.bin",
-                "drop UNREAD": "ann (scripted) did not say whether any went unread" in page,
+                "drop UNREAD": "ann (scripted) did not say whether every file was read" in page,
                 "drop COUNTER": not done.claims["AQ1"]["counter"],
-                "garble label UNREAD": "did not say whether any went unread" in page and str(trace).upper() in page,
+                "garble label UNREAD": "did not say whether every file was read" in page and str(trace).upper() in page,
             }.get(kind, kind in STILL_WHOLE and trace in page), (kind, script)
         for path in (lab.project / "src").iterdir():
             if path.name != "app.py":

@@ -167,7 +167,10 @@ def test_a_common_cautious_stance_is_the_mode(lab, stance):
 def test_an_ungrounded_ship_gets_a_second_try_and_is_then_barred(lab, evidence):
     done = lab.panel(ann=claim("Fine.", evidence) + closing("ship"), bob=ships())
     assert (done.mode, len(lab.calls("ann", "r0")), len(lab.calls("bob", "r0"))) == ("human-call", 2, 1)
-    assert "AQ1 is ungrounded" in done.bars and "AQ1 is ungrounded" in lab.read("verdict.md")
+    assert (
+        "no reason for AQ1 that correctly quotes" in done.bars
+        and "no reason for AQ1 that correctly quotes" in lab.read("verdict.md")
+    )
 
 
 def test_a_second_try_is_told_its_failed_pointers_and_can_mend_them(lab):
@@ -191,7 +194,7 @@ def test_a_seat_that_never_read_cannot_ship_on_a_borrowed_quotation(lab):
 def test_a_ship_whose_reasons_are_all_in_dissent_is_barred(lab):
     ann = holding(ships(), "ship") | {"match": "CONFLICT: {P:five} {P:six}"}
     done = lab.panel(ann=ann, bob=holding(ships("The limit is six."), "ship"))
-    assert done.mode == "human-call" and "no reason left" in done.bars
+    assert done.mode == "human-call" and "has failed or is disputed" in done.bars
 
 
 @pytest.mark.parametrize("second", ["repeats it", "leaves it out"])
@@ -295,7 +298,7 @@ def test_packets_are_blind_and_shuffled_for_each_reader(lab):
     )
     assert packets["A"]["theirs"] != packets["B"]["theirs"]
     assert done.claims["A1"]["text"] == "As ann, I make point 0."
-    assert "Names masked: A1, A2" in lab.read("verdict.md")
+    assert "Where a seat's name was masked: A1, A2" in lab.read("verdict.md")
 
 
 def test_going_over_a_cap_is_noted_and_loses_nothing(lab):
@@ -332,7 +335,7 @@ def test_a_question_needs_no_brief(lab):
 def test_a_dry_run_shows_the_plan_and_calls_nobody(lab):
     lab.seat(ann=ships(), bob=ships())
     done = lab.run("panel", "-q", "Can it ship?", "limiter.py", "--approve", "--dry-run")
-    assert done.code == 0 and all(words in done.out for words in ("Can it ship?", "limiter.py", "4 calls", "at most 8"))
+    assert done.code == 0 and all(words in done.out for words in ("Can it ship?", "limiter.py", "4 to 8 calls"))
     assert not lab.calls("ann") and not (lab.project / ".tribunal").exists()
 
 
@@ -379,7 +382,7 @@ def test_a_file_that_the_brief_forgot_to_freeze_still_counts_as_unread(lab):
     brief = "## Question\nMerge limiter.py?\n## Kind\napproval\n"
     answer = claim("Fine.", "ASSUMPTION") + closing("ship", unread="limiter.py")
     done = lab.panel(brief=brief, ann=answer, bob=answer)
-    assert done.mode == "human-call" and "names no artifacts" in done.json["notes"][-1]
+    assert done.mode == "human-call" and "names no files to review" in done.json["notes"][-1]
 
 
 def test_the_python_api_works_inside_a_running_event_loop(lab):

@@ -147,11 +147,11 @@ def test_a_tie_break_never_approves_an_approval(lab):
         (APPROVAL, ["--sides"], "needs a choice"),
         (HYPOTHESES, ["--sides"], "needs a choice with Options"),
         (CHOICE.replace("- B)", "- C) Wait\n- D) Buy\n- B)"), ["--sides"], "a seat for each of the 4 options"),
-        (CHOICE, ["--sides", "--challenge"], "Give one"),
+        (CHOICE, ["--sides", "--challenge"], "Give only one"),
         (APPROVAL, ["--since", "nowhere"], "not a run"),
         (APPROVAL, ["--diff"], "write the brief themselves"),
         (APPROVAL + "## Lens assignments\n- security: ann\n", [], "needs two"),
-        (APPROVAL + "## Lens assignments\n- security: ann, bob, cy\n", [], "One must have none"),
+        (APPROVAL + "## Lens assignments\n- security: ann, bob, cy\n", [], "Leave one seat without"),
         (APPROVAL + "## Lens assignments\n- security: ann, bob\n- speed: ann, bob\n", [], "too many"),
         (APPROVAL + "## Lens assignments\n- security: ann, zed\n", [], "names no seats"),
         (HYPOTHESES + "## Options\n- One\n- Two\n", [], "both Options and Hypotheses"),
@@ -167,6 +167,6 @@ def test_an_illegal_set_up_is_refused_with_its_reason(lab, brief, args, reason):
 
 def test_review_again_needs_a_verdict_with_defects(lab):
     lab.panel(ann=ships(), bob=ships())
-    assert lab.panel("--since", lab.latest).refused("no standing defect")
+    assert lab.panel("--since", lab.latest).refused("no open defect")
     lab.panel(ann=ships(), bob="")
     assert lab.panel("--since", lab.latest).refused("reached its verdict")

@@ -69,14 +69,14 @@ def test_it_ends_by_score_and_gives_the_text_the_diff_the_growth_and_who_changed
     assert (lab.read("refined.md"), done.json["words_before"], done.json["growth"]) == (f"{EDITED}\n", 11, 0.5455)
     assert "\n-All drivers are lazy.\n+Some drivers" in lab.read("changes.diff")
     assert "| edit-2 | ann | 3 | 4 | Removed a slur. |" in lab.read("report.md")
-    assert "Ended by score" in lab.run("show").out and "accepted in advance" in lab.read("report.html")
+    assert "Target met" in lab.run("show").out and "accepted in advance" in lab.read("report.html")
 
 
 def test_it_ends_by_the_cap_and_says_so(lab):
     done = refine(lab, "--accept", *HYBRID, score=scores(8, depth=7))
     assert (ended(done), done.json["mean"]) == (("cap", 5), 7.8)
     assert lab.run("refine", "essay.md", "--dry-run", "--json", *HYBRID).json["max_calls"] == done.json["calls"]
-    assert all("had not met the bar" in page for page in (lab.run("show").out, lab.read("report.html")))
+    assert all("had not met the target" in page for page in (lab.run("show").out, lab.read("report.html")))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_in_a_terminal_it_asks_and_goes_on(lab):
         terminal.expect(question)
         terminal.sendline(reply)
     terminal.expect(pexpect.EOF)
-    assert terminal.wait() == 0 and "Ended by score" in terminal.before
+    assert terminal.wait() == 0 and "Target met" in terminal.before
     assert "Name the cost." in lab.prompt("ann", "edit")
 
 

@@ -63,7 +63,7 @@ class Answer(Value, frozen=True):
     violation: str = ""
     words: int = 0
     problems: tuple[str, ...] = ()
-    """Why it is out of shape, in words that the seat can act on."""
+    """Why it is malformed, in words that the seat can act on."""
     unclear: tuple[str, ...] = ()
     """The same, for closed fields that have been given their cautious reading."""
     leftovers: tuple[Leftover, ...] = ()

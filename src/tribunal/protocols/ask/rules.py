@@ -1,4 +1,4 @@
-"""What `ask` does about a divergence. core/ASK.md has the same ladder."""
+"""What `ask` does about a divergence. core/ASK.md has the same steps."""
 
 from statistics import fmean
 from typing import Literal

@@ -53,7 +53,7 @@ def _next_turn(launch: Launch, named: Path, question: str, paths: list[Path], ma
         if not run.journal.concluded:
             attempts.note(run.folder)
         if run.start.protocol != "ask":
-            raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and --continue is for one of ask.")
+            raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and --continue works only on a run of ask.")
         state = AskState(run)
         if not (view := state.view()).is_done:
             cure = f"tribunal inbox {view.item}" if view.held else f"tribunal resume {run.shown}"

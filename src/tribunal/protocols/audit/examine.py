@@ -74,7 +74,7 @@ class Examiner:
         if not law:
             return SetAside(finding, f"there is no law {finding.law}")
         if law.weight == "guard":
-            return SetAside(finding, f"law {law.number} protects a hedge, and is no ground for a finding")
+            return SetAside(finding, f"law {law.number} allows stated uncertainty, so no finding can rest on it")
         classes = (each.id for each in self.plan.canon.classes if each.by == "auditor" and each.covers(finding.escape))
         return replace(
             finding,

@@ -56,7 +56,7 @@ class AuditSteps:
             )
             draft = await self.caller.ask_one(self.plan.roles.solver, question)
             if flaw := _too_few_doubts(draft):
-                self.run.note(f"Draft {len(done) + 1} falls short: {flaw}.")
+                self.run.note(f"Draft {len(done) + 1} is incomplete: {flaw}.")
         self.run.enter("draft", replace(draft, citation=self._citations_in(draft.text)))
 
     async def audit(self) -> None:

@@ -1,4 +1,4 @@
-"""What code decides in a debate: what falls short, the totals, what is still uncertain, and what bars a yes."""
+"""What code decides in a debate: second tries, the totals, what is still uncertain, and what blocks a yes."""
 
 import re
 from collections.abc import Iterator, Sequence

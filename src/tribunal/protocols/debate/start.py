@@ -77,7 +77,7 @@ def debate(
     shown = _dry_run(plan, snapshot, seats)
     if not launch.is_dry_run:
         size = f"{text.count(chosen.dimensions, 'dimension')} of {chosen.turns} turns"
-        launch.progress.say(f"{size}: {chosen.calls} calls, second tries aside.")
+        launch.progress.say(f"{size}: {chosen.calls} calls, not counting retries.")
         if chosen.web_search and not searching:
             launch.progress.say("Web search is on, but neither debater has a search tool.")
     return cast(DebateResult | DryRun, launch.start(shown, request, plan, snapshot, seats))

@@ -20,7 +20,7 @@ from tribunal.protocols.draft.types import Review, Signature
 from tribunal.protocols.items import Item
 from tribunal.records.citation import Pointer
 
-_CHOICES = {"accept": "Keep it, on my word", "reject": "Take it out", "cite": "Keep it, with a citation"}
+_CHOICES = {"accept": "Keep it, on my own authority", "reject": "Take it out", "cite": "Keep it, with a citation"}
 
 
 def waiting(state: DraftState) -> Iterator[Item]:

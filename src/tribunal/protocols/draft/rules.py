@@ -65,7 +65,7 @@ def _direct(id: str, text: str, grade: Grade, excerpts: Mapping[str, Excerpt]) -
     elif grade.confidence is not None and grade.confidence <= LEAST_CONFIDENCE:
         why = f"its Tier 1 grade came with a confidence of {grade.confidence:g}"
     elif grade.excerpt not in excerpts:
-        why = "its Tier 1 grade names no excerpt of the dossier"
+        why = "its Tier 1 grade names none of the excerpts"
     elif pointer := quotation(excerpts[grade.excerpt], grade.quote):
         return Proposition(id, text, grade, 1, pointers=(pointer,))
     elif is_scant(grade.quote):

@@ -40,6 +40,6 @@ class DraftState(State[DraftPlan, Conclusion, DraftView]):
         judged = rules.judge(graded, work.priors.dossier if work.priors else (), {})
         for id, each in work.propositions.items():
             if each.tier < judged[id].tier:
-                yield f"the tier of {id} does not follow from its grade and the dossier"
+                yield f"the tier of {id} does not follow from its grade and the excerpts"
         if known and known.verdict != rules.derive(work):
             yield "the document does not follow from the steps before it"

@@ -31,7 +31,7 @@ async def proceed(state: DraftState, caller: Caller) -> None:
     text = kept(await run.once("verified", Text, lambda: steps.verify("draft", first)))
     if not text:
         return
-    text = kept(await run.once("besieged", Text, lambda: steps.besiege(text)))
+    text = kept(await run.once("besieged", Text, lambda: steps.attack(text)))
     if not text:
         return
     await run.once("compression", Compression, lambda: steps.compress(text))
@@ -71,7 +71,7 @@ class DraftSteps:
     async def verify(self, stage: str, markdown: str, before: Text = ()) -> Text:
         return await self.verifier.verify(stage, prose.read(markdown), before)
 
-    async def besiege(self, verified: Text) -> Text:
+    async def attack(self, verified: Text) -> Text:
         draft = rules.markdown(verified)
         for number in range(1, self.plan.cycles + 1):
             cycle = await self.state.run.once(f"cycle-{number}", Cycle, partial(self._cycle, number, draft, verified))

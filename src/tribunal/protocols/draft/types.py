@@ -9,7 +9,7 @@ WORDS = 600
 EXCERPTS = 20
 EXCERPT_SIZE = 500
 LEADS = ("logic", "citations", "omissions")
-"""What the red team leads with, in each cycle of the siege."""
+"""What the red team leads with, in each round of attack."""
 Tier = Literal[1, 2, 3]
 MOST_EDITED = 0.05
 LEAST_COSINE = 0.98

@@ -11,7 +11,7 @@ from tribunal.protocols.panel import fixes
 from tribunal.records.value import Value
 
 
-class Bar(Value, frozen=True):
+class Unmet(Value, frozen=True):
     """A condition that is not met."""
 
     code: str
@@ -28,9 +28,9 @@ class _Case(NamedTuple):
     """The positions that are for this option. Outside a choice, that is all of them."""
 
 
-def unmet(ledger: Ledger, question: int, option: str | None = None) -> tuple[Bar, ...]:
+def unmet(ledger: Ledger, question: int, option: str | None = None) -> tuple[Unmet, ...]:
     """What stands in the way of `ship` on this question, or of shipping that option. Empty means `ship`."""
-    conditions: tuple[Callable[[_Case], Iterator[Bar]], ...] = (
+    conditions: tuple[Callable[[_Case], Iterator[Unmet]], ...] = (
         _seats_say_ship,
         _files_were_shown,
         _files_were_read,
@@ -46,62 +46,70 @@ def unmet(ledger: Ledger, question: int, option: str | None = None) -> tuple[Bar
     return (*against_any_stance(ledger, question, option), *(bar for check in conditions for bar in check(case)))
 
 
-def _seats_say_ship(case: _Case) -> Iterator[Bar]:
+def _seats_say_ship(case: _Case) -> Iterator[Unmet]:
     if len(case.positions) < 2 or not case.backers:
-        yield Bar("stance", "fewer than two seats gave a position")
+        yield Unmet("stance", "fewer than two seats gave a position")
     for row in case.backers:
         if not (row.position and row.position.stable and row.position.stance == "ship"):
-            yield Bar("stance", f"seat {row.seat} does not say ship", (row.id,))
+            yield Unmet("stance", f"seat {row.seat} does not say ship", (row.id,))
 
 
-def _files_were_shown(case: _Case) -> Iterator[Bar]:
+def _files_were_shown(case: _Case) -> Iterator[Unmet]:
     terms = case.ledger.terms
     if terms.unshown and terms.kind == "approval":
-        yield Bar("unshown", f"{_some(terms.unshown)} could not be shown as text, so no seat reviewed it")
+        yield Unmet("unshown", f"{_some(terms.unshown)} could not be shown as text, so no seat reviewed it")
     elif terms.nothing_shown:
-        yield Bar("unshown", "no file under review could be shown as text")
+        yield Unmet("unshown", "no file under review could be shown as text")
 
 
-def _files_were_read(case: _Case) -> Iterator[Bar]:
+def _files_were_read(case: _Case) -> Iterator[Unmet]:
     ledger = case.ledger
     for seat, paths in ledger.unread_artifacts.items():
-        yield Bar("unread", f"seat {seat} did not read {_some(paths)}")
+        yield Unmet("unread", f"seat {seat} did not read {_some(paths)}")
     for seat in (seat for seat, reading in ledger.readings.items() if reading == "vague"):
-        yield Bar("unread", f'seat {seat} did not read everything: "{ledger.unread.get(seat, "")[:200]}"')
+        yield Unmet("unread", f'seat {seat} did not read everything: "{ledger.unread.get(seat, "")[:200]}"')
 
 
-def _answers_were_compared(case: _Case) -> Iterator[Bar]:
+def _answers_were_compared(case: _Case) -> Iterator[Unmet]:
     ledger = case.ledger
     for seat in ledger.unmatched if "match" in ledger.steps else ledger.seats:
-        yield Bar("unmatched", f"seat {seat} gave no usable answer in the match")
+        yield Unmet("unmatched", f"seat {seat} gave no usable answer in the match (the comparison of claims)")
 
 
-def _approval_rests_on_the_files(case: _Case) -> Iterator[Bar]:
+def _approval_rests_on_the_files(case: _Case) -> Iterator[Unmet]:
     ledger = case.ledger
     for row in case.positions:
         backs_it = row in case.backers
         reasons = ledger.reasons(row.rests_on)
         if not grounded(ledger, row, to_ship=backs_it):
-            what = "a changed hunk" if ledger.terms.diff else "the files"
-            yield Bar("ungrounded", f"{row.id} is ungrounded: no standing reason cleanly quotes {what}", (row.id,))
+            what = "a changed part of the diff" if ledger.terms.diff else "the files"
+            yield Unmet(
+                "ungrounded", f"seat {row.seat} gave no reason for {row.id} that correctly quotes {what}", (row.id,)
+            )
         elif ledger.terms.has_artifacts and not _has_read(ledger, row.seat):
-            yield Bar("ungrounded", f"{row.id} is borrowed: seat {row.seat} never quoted a file itself", (row.id,))
+            yield Unmet(
+                "ungrounded",
+                f"seat {row.seat} never quoted a file itself: {row.id} relies on other seats' quotations",
+                (row.id,),
+            )
         if backs_it and not any(reason.standing and reason.status != "surviving-dissent" for reason in reasons):
-            yield Bar("no-reason", f"{row.id} has no reason left that stands unopposed", (row.id,))
+            yield Unmet(
+                "no-reason", f"every reason that seat {row.seat} gave for {row.id} has failed or is disputed", (row.id,)
+            )
     yield from _of_shared_mistakes(ledger, case.positions)
 
 
-def _objections_are_resolved(case: _Case) -> Iterator[Bar]:
+def _objections_are_resolved(case: _Case) -> Iterator[Unmet]:
     for claim in blockers(case.ledger, case.question, case.option):
-        why = "was dropped for its citation, which does not refute it" if claim.status == "dropped" else ""
-        yield Bar("blocker", f"blocker {claim.id} {why or 'is neither refuted nor withdrawn'}", (claim.id,))
+        why = "was dropped because its citation failed, which does not refute it" if claim.status == "dropped" else ""
+        yield Unmet("blocker", f"blocker {claim.id} {why or 'is neither refuted nor withdrawn'}", (claim.id,))
     for remark in (remark for remark in case.ledger.remarks.values() if remark.stands):
         words = remark.text if len(remark.text) <= 200 else f"{remark.text[:200]}…"
         said = f'seat {remark.seat} wrote "{words}" {remark.where}'
-        yield Bar("objection", f"{said}, and has not said that this is no objection ({remark.id})")
+        yield Unmet("objection", f"{said}, and has not said that this is no objection ({remark.id})")
 
 
-def _earlier_defects_are_fixed(case: _Case) -> Iterator[Bar]:
+def _earlier_defects_are_fixed(case: _Case) -> Iterator[Unmet]:
     """A major may remain, as long as the seats that approve say so."""
     ledger = case.ledger
     raised_again = {claim.about for claim in blockers(ledger, case.question, case.option)}
@@ -109,27 +117,29 @@ def _earlier_defects_are_fixed(case: _Case) -> Iterator[Bar]:
         fate = fixes.fate(ledger, defect.id)
         if (defect.severity == "blocker" and fate != "fixed") or (defect.severity == "major" and fate == "unconfirmed"):
             why = ": its files have not changed" if defect.untouched else ""
-            yield Bar("blocker", f"the earlier {defect.severity} {defect.id} is not shown to be fixed{why}")
+            yield Unmet("blocker", f"the earlier {defect.severity} {defect.id} is not shown to be fixed{why}")
 
 
-def _checks_passed(case: _Case) -> Iterator[Bar]:
+def _checks_passed(case: _Case) -> Iterator[Unmet]:
     ledger, terms = case.ledger, case.ledger.terms
     ran = {run.claim for run in ledger.checks}
     for id in (id for id in ledger.skipped if id not in ran and not ledger.claims[id].ruling):
-        yield Bar(
-            "check-skipped", f'you asked for checks, and that of {id} has not run: "tribunal settle --run {id}"', (id,)
+        yield Unmet(
+            "check-skipped",
+            f'you asked for checks, and the check of {id} has not run. Run "tribunal settle --run {id}"',
+            (id,),
         )
     for name in terms.failed_checks if terms.kind == "approval" else ():
-        yield Bar("check-failed", f'the brief\'s check "{name}" failed')
+        yield Unmet("check-failed", f'the brief\'s check "{name}" failed')
 
 
-def against_any_stance(ledger: Ledger, question: int, option: str | None) -> tuple[Bar, ...]:
-    """What unseats a common position, whether or not it is `ship`."""
+def against_any_stance(ledger: Ledger, question: int, option: str | None) -> tuple[Unmet, ...]:
+    """What overrides a common position, whether or not it is `ship`."""
     backers = [row for row in ledger.positions(question) if row.position and row.position.option == option]
     proven = [c for c in ledger.assertions() if c.assigned and c.status == "verified" and c.severity != "minor"]
     return (
-        *(Bar("hypothesis", fault, (row.id,)) for row in backers if (fault := hypotheses.fault(ledger, row))),
-        *(Bar("challenge", f"the challenge {claim.id} was verified", (claim.id,)) for claim in proven),
+        *(Unmet("hypothesis", fault, (row.id,)) for row in backers if (fault := hypotheses.fault(ledger, row))),
+        *(Unmet("challenge", f"the challenge {claim.id} was verified", (claim.id,)) for claim in proven),
     )
 
 
@@ -161,7 +171,7 @@ def _has_read(ledger: Ledger, seat: str) -> bool:
     )
 
 
-def _of_shared_mistakes(ledger: Ledger, positions: list[Claim]) -> Iterator[Bar]:
+def _of_shared_mistakes(ledger: Ledger, positions: list[Claim]) -> Iterator[Unmet]:
     ever = [
         {reason.id for reason in ledger.reasons(id for w in (*row.earlier, row.wording) for id in w.rests_on)}
         for row in positions
@@ -169,7 +179,7 @@ def _of_shared_mistakes(ledger: Ledger, positions: list[Claim]) -> Iterator[Bar]
     for claim in ledger.assertions():
         group = sorted((claim.id, *claim.same))
         if claim.status == "refuted" and claim.id == group[0] and all(not ids.isdisjoint(group) for ids in ever):
-            yield Bar(
+            yield Unmet(
                 "shared-mistake", f"a reason that all seats shared was refuted ({', '.join(group)})", tuple(group)
             )
 

@@ -124,6 +124,6 @@ def read_saved(paths: Sequence[Path], frozen: Frozen | None) -> tuple[Claims, Le
 
 
 def claims(answers: Sequence[Place], *, brief: Place | None = None, project: Place | None = None) -> Claims:
-    """Turn saved Round 0 answers into ledger rows. With a brief, check their citations too."""
+    """Turn the seats' saved first answers into a table of claims. With a brief, check their citations too."""
     frozen = as_frozen(Path(brief), Path(project) if project else None) if brief else None
     return read_saved([Path(answer) for answer in answers], frozen)[0]

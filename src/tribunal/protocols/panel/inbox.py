@@ -26,7 +26,11 @@ def waiting(state: PanelState) -> Iterator[Item]:
     for claim in owner.awaiting(state) if view.verdict else ():
         choices = {"holds": "I found it true", "refuted": "I found it false", "dismiss": "Dismiss"}
         choices = ({"run": "Run it in the sandbox"} if claim.check else {}) | choices
-        body = claim.check.code if claim.check else f"Dropped for its citation. Its test: {claim.test}"
+        body = (
+            claim.check.code
+            if claim.check
+            else f"It was dropped because its citation failed. How to test it: {claim.test}"
+        )
         id = run.item(f"check {claim.id}")
         waiting = claim.relevant and id not in last
         yield Item(id, "check", run.folder, f"{claim.id}: {claim.text}", choices, body, key=claim.id, waiting=waiting)
@@ -54,4 +58,4 @@ def _settle(state: PanelState, claim: str, choice: str, how: str, config: Path |
     else:
         owner.find(state, claim, choice == "holds", how)
         found = f"{claim} is {state.claim(claim).status}."
-    return f"{found} The mode is now {run.mode}."
+    return f"{found} The verdict is now {run.mode}."

@@ -40,7 +40,7 @@ def awaiting(state: PanelState) -> list[Claim]:
 def approve(state: PanelState, id: str, sandbox: Sandbox) -> CheckRun:
     claim, run = _assertion(state, id), state.run
     if not claim.check or claim.text != claim.first.text:
-        raise BadInput(f"{claim.id} has no check of what it says now. Use --holds or --refuted.")
+        raise BadInput(f"{claim.id} has no test script for its current wording. Use --holds or --refuted.")
     freeze.thaw(run.start.snapshot, run.root, run.folder)
     result = loop.run(sandbox.run(claim.id, claim.check, run.start.snapshot, run.root, "owner"))
     _enter(state, "check", result)
@@ -57,7 +57,9 @@ def find(state: PanelState, id: str, holds: bool, how: str) -> None:
 def _assertion(state: PanelState, id: str) -> Claim:
     claim = state.claim(id)
     if claim.position:
-        raise BadInput(f"{claim.id} is a position. Settle the claims that it rests on: {', '.join(claim.rests_on)}.")
+        raise BadInput(
+            f"{claim.id} is a seat's recommendation. Settle the claims that it rests on: {', '.join(claim.rests_on)}."
+        )
     return claim
 
 

@@ -7,7 +7,7 @@ from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.status import positions_differ, same_positions
 from tribunal.protocols.panel import approval
-from tribunal.protocols.panel.approval import Bar
+from tribunal.protocols.panel.approval import Unmet
 from tribunal.records.terms import Mode, Rule, Stance, StopRule
 from tribunal.records.value import Value
 
@@ -23,7 +23,7 @@ class Decision(Value, frozen=True):
     option: str | None = None
     claims: tuple[str, ...] = ()
     """The rows that made the rule apply."""
-    bars: tuple[Bar, ...] = ()
+    bars: tuple[Unmet, ...] = ()
 
 
 class Verdict(Value, frozen=True):
@@ -43,13 +43,15 @@ def decide(ledger: Ledger, question: int) -> Decision:
     if ledger.terms.kind == "approval" and proven:
         return Decision(question, "dont", "verified-blocker", claims=tuple(proven))
 
-    in_the_way: tuple[Bar, ...] = ()
+    in_the_way: tuple[Unmet, ...] = ()
     if same_positions(ledger, question):
         stance, option = _common(rows)
         if stance == "ship":
             in_the_way = approval.unmet(ledger, question, option)
         elif stance == "dont" and not any(status.grounded(ledger, row, to_ship=False) for row in rows):
-            in_the_way = (Bar("ungrounded", "no position is grounded in the files", _ids(rows)),)
+            in_the_way = (
+                Unmet("ungrounded", "no seat backed its position with a quotation from the files", _ids(rows)),
+            )
         else:
             in_the_way = approval.against_any_stance(ledger, question, option)
         if not in_the_way:
@@ -99,7 +101,7 @@ def round_1_due(ledger: Ledger) -> bool:
 def round_2_due(ledger: Ledger) -> bool:
     if "r1" not in ledger.steps or "r2" in ledger.steps:
         return False
-    unresolved = any(positions_differ(ledger, number) or _barred(ledger, number) for number in ledger.questions)
+    unresolved = any(positions_differ(ledger, number) or _is_blocked(ledger, number) for number in ledger.questions)
     return ("r1" in ledger.changed and unresolved) or _unsent_amendment(ledger)
 
 
@@ -122,7 +124,7 @@ def stop_rule(ledger: Ledger) -> StopRule:
     if "r2" in ledger.steps:
         return "last round"
     dissent = any(claim.relevant and claim.status == "surviving-dissent" for claim in ledger.claims.values())
-    if alike and not dissent and not any(_barred(ledger, question) for question in ledger.questions):
+    if alike and not dissent and not any(_is_blocked(ledger, question) for question in ledger.questions):
         return "everything settled"
     return "positions converged" if alike and ledger.changed else "nothing changed"
 
@@ -132,7 +134,7 @@ def _common(rows: list[Claim]) -> tuple[Stance, str | None]:
     return max((position.stance or "human-call" for position in positions), key=CAUTION.index), positions[0].option
 
 
-def _barred(ledger: Ledger, question: int) -> bool:
+def _is_blocked(ledger: Ledger, question: int) -> bool:
     stance, option = _common(ledger.positions(question))
     return same_positions(ledger, question) and stance == "ship" and bool(approval.unmet(ledger, question, option))
 

@@ -32,7 +32,7 @@ def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
     ]
     found += [replace(d, files=d.files or _files(run, [])) for d, fate, _ in view.earlier if fate != "fixed"]
     if not found:
-        raise BadInput(f"{run.shown} has no standing defect to look at again. Run a panel without --since.")
+        raise BadInput(f"{run.shown} left no open defect to look at again. Run a panel without --since.")
     # In an order that says nothing of who found what.
     return tuple(
         replace(defect, id=f"D{number}", untouched=_is_untouched(defect, now, root))

@@ -102,7 +102,9 @@ def _with_variants(
     pause: bool,
 ) -> LedgerPlan:
     if challenge and sides:
-        raise BadInput("--challenge follows an agreement at Round 0, and with --sides there is none. Give one.")
+        raise BadInput(
+            "--challenge tests an agreement in Round 0, and --sides assigns opposite views. Give only one of them."
+        )
     terms = replace(plan.terms, sides=sides, earlier=earlier)
     assigned = _sides(plan.brief, seats) if sides else {}
     return replace(
@@ -140,11 +142,11 @@ def _lenses(brief: Brief, seats: Sequence[SeatInfo]) -> dict[str, str]:
     for lens, ids in lenses.items():
         if len(set(ids)) < 2:
             raise BadInput(
-                f'the lens "{lens}" has one family on it, and needs two. Or make it a criterion for all seats.'
+                f'the lens "{lens}" has one seat, and needs two. Add a seat, or make it a criterion for all.'
             )
     if len(lenses) > len(seats) // 2:
         raise BadInput(f"{len(lenses)} lenses are too many for {len(seats)} seats: the most is half as many.")
     wearing = {info.id: " and ".join(lens for lens, ids in lenses.items() if info.id in ids) for info in seats}
     if lenses and all(wearing.values()):
-        raise BadInput("every seat has a lens. One must have none, to see what falls between them.")
+        raise BadInput("every seat has a lens. Leave one seat without, to catch what the lenses miss.")
     return wearing if lenses else {}

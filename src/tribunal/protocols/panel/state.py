@@ -36,7 +36,7 @@ class PanelState(State[LedgerPlan, Conclusion, PanelView], LedgerState):
 
     def __init__(self, run: Run) -> None:
         if run.start.protocol != "panel":
-            raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and this is for a panel.")
+            raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and this command works only on a panel.")
         State.__init__(self, run)
         known = self.conclusion
         LedgerState.__init__(self, run, self.plan, run.start.snapshot, ledger=known.ledger if known else None)

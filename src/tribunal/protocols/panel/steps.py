@@ -81,7 +81,9 @@ def pause(state: PanelState) -> None:
         state.enter("correction", Correction(_read(disk.read_text(run.folder / FILE, "match"), ledger)))
         return
     disk.write(run.folder / FILE, templating.render("templates/match.md", ledger=ledger, who=run.names))
-    raise NeedsUser('the match is in RUN/match.md. Correct it if it is wrong, then run "tribunal resume RUN".')
+    raise NeedsUser(
+        'the comparison of claims is in RUN/match.md. Correct it if it is wrong, then run "tribunal resume RUN".'
+    )
 
 
 def _read(page: str, ledger: Ledger) -> Report:
@@ -92,7 +94,7 @@ def _read(page: str, ledger: Ledger) -> Report:
             continue
         label, ids = said[1].upper(), tuple(dict.fromkeys(re.findall(r"\w+", said[2].upper())))
         if unknown := [id for id in ids if id not in ledger.claims or not ledger.claims[id].standing]:
-            raise BadInput(f"{FILE}:{number}: {unknown[0]} is not the id of a standing claim.")
+            raise BadInput(f"{FILE}:{number}: {unknown[0]} is not the id of a claim, or that claim was dropped.")
         if label != "FAIR" and len(ids) < 2:
             raise BadInput(f"{FILE}:{number}: {label} needs two ids.")
         if label == "SAME" and len({id[1:] if ledger.claims[id].position else "" for id in ids}) > 1:

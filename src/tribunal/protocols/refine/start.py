@@ -40,7 +40,7 @@ def refine(
     name = None if file is None else text.line(Path(file).name)
     original = _idea(idea or "") if file is None else given.read(Path(file), "file", "refine").rstrip()
     if length is not None and length < (words := prose.count(original)):
-        raise BadInput(f"--length {length} bounds growth, and the text already has {text.count(words, 'word')}.")
+        raise BadInput(f"--length {length} is a limit on growth, and the text already has {text.count(words, 'word')}.")
     launch = Launch(options)
     request = from_question(f"Refine {name}" if name else original, [], False, (), launch.project)
     seats = select.choose(launch.settings, launch.seat_names)
