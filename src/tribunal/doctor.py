@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tribunal import loop, templating, text
-from tribunal.checks import sandbox
+from tribunal.checks import imports, sandbox
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
@@ -43,6 +43,8 @@ class Diagnosis(msgspec.Struct, frozen=True, kw_only=True):
     """CLIs that there is an adapter for, and that a run would not use."""
     sandbox: bool
     problems: list[str]
+    project: imports.Imports | None = None
+    """Whether the project in the current folder imports in the sandbox. It has no bearing on `ok`."""
 
 
 def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
@@ -52,14 +54,14 @@ def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
     for seat in seats:
         seat.config = replace(seat.config, timeout=min(seat.config.timeout, seconds))
 
-    async def everything() -> tuple[list[Health], str | None]:
-        confined = asyncio.create_task(asyncio.to_thread(_sandbox_fault, config))
+    async def everything() -> tuple[list[Health], tuple[str | None, imports.Imports | None]]:
+        confined = asyncio.create_task(asyncio.to_thread(_try_sandbox, config))
         queues = {seat.queue or seat.name: asyncio.Lock() for seat in seats}
         return await asyncio.gather(
             *(_examine(seat, queues[seat.queue or seat.name]) for seat in seats)
         ), await confined
 
-    found, fault = loop.run(everything())
+    found, (fault, project) = loop.run(everything())
     problems = [health.problem for health in found if health.problem]
     families = {health.family for health in found if not health.problem}
     if len(families) < 2 and not names:
@@ -68,7 +70,8 @@ def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
         )
     ok = not problems and not (fault and config.checks == "sandbox")
     others = [] if names else _others({seat.kind for seat in seats})
-    return Diagnosis(ok=ok, seats=found, others=others, sandbox=not fault, problems=[*problems, *filter(None, [fault])])
+    problems += filter(None, [fault])
+    return Diagnosis(ok=ok, seats=found, others=others, sandbox=not fault, problems=problems, project=project)
 
 
 async def _examine(seat: Seat, queue: asyncio.Lock) -> Health:
@@ -133,12 +136,12 @@ async def _call(seat: Seat, prompt: str, word: str | None) -> Reply:
         copy.remove()
 
 
-def _sandbox_fault(config: Config) -> str | None:
+def _try_sandbox(config: Config) -> tuple[str | None, imports.Imports | None]:
     try:
-        sandbox.working(config)
+        working = sandbox.working(config)
     except BadInput as error:
-        return str(error)
-    return None
+        return str(error), None
+    return None, imports.examine(working, Path.cwd())
 
 
 def _others(seated: set[str]) -> list[Health]:

@@ -36,31 +36,38 @@ _MACOS = (
 _FILE_BLOCKS = 500_000
 
 
-def command(program: str, script: Script, copy: Copy, root: Path, tools: Toolchain) -> list[str]:
+def command(
+    program: str, script: Script, copy: Copy, root: Path, tools: Toolchain, covers: dict[Path, Path]
+) -> list[str]:
+    """`covers` has what to hide in the readable folders, and what to show in its place."""
     (copy.scratch / "tmp").mkdir()
+    for name, cache in tools.in_home.items():
+        (link := copy.scratch / "tmp" / name).parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(cache)
     source = copy.scratch / "check"
     source.write_text(f"{script.code}\n", "utf-8")
     if sys.platform == "darwin":
-        prefix, project, scratch = _seatbelt(program, copy, root, tools), copy.project, copy.scratch
+        prefix, project, scratch = _seatbelt(program, copy, root, tools, covers), copy.project, copy.scratch
     else:
-        prefix, project, scratch = _bubblewrap(program, copy, root, tools), root, Path("/run/check")
+        prefix, project, scratch = _bubblewrap(program, copy, root, tools, covers), root, Path("/run/check")
     variables = {
         "PATH": os.pathsep.join(map(str, tools.path)),
         "HOME": scratch / "tmp",
         "TMPDIR": scratch / "tmp",
         "LANG": "C.UTF-8",
-        "PYTHONPATH": f"{project}{os.pathsep}{project / 'src'}",
+        "PYTHONPATH": os.pathsep.join(str(project / place) for place in tools.import_path),
+        **tools.variables,
     }
     shell = "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
     return [
         *prefix,
         *("/usr/bin/env", "-i", *(f"{name}={value}" for name, value in variables.items())),
         *("/bin/sh", "-c", f'ulimit -f {_FILE_BLOCKS}; ulimit -c 0; exec "$@"', "check"),
-        *(str(tools.python) if script.language == "python" else shell, str(scratch / source.name)),
+        *(str(tools.python.program) if script.language == "python" else shell, str(scratch / source.name)),
     ]
 
 
-def _bubblewrap(program: str, copy: Copy, root: Path, tools: Toolchain) -> list[str]:
+def _bubblewrap(program: str, copy: Copy, root: Path, tools: Toolchain, covers: dict[Path, Path]) -> list[str]:
     """It starts from an empty file system. The copy is put where the project is, so that editable installs find it."""
     system = [path for pattern in _LINUX for path in sorted(glob.glob(pattern))]
     argv = [program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
@@ -74,10 +81,18 @@ def _bubblewrap(program: str, copy: Copy, root: Path, tools: Toolchain) -> list[
         if not any(path.is_relative_to(parent) for parent in bound):
             argv += ["--ro-bind", str(path), str(path)]
             bound.append(path)
+    for link, target in tools.links.items():
+        if not any(map(link.is_relative_to, [*bound, root])):
+            argv += ["--symlink", str(target), str(link)]
+    # A folder may be there under several names, as /lib and /usr/lib are.
+    real = {path: path.resolve() for path in bound}
+    for hidden, cover in ((path.resolve(), cover) for path, cover in covers.items()):
+        for path in (path for path in bound if hidden.is_relative_to(real[path]) and hidden.exists()):
+            argv += ["--ro-bind", str(cover), str(path / hidden.relative_to(real[path]))]
     return [*argv, "--chdir", str(root), "--"]
 
 
-def _seatbelt(program: str, copy: Copy, root: Path, tools: Toolchain) -> list[str]:
+def _seatbelt(program: str, copy: Copy, root: Path, tools: Toolchain, covers: dict[Path, Path]) -> list[str]:
     for path in (path for path in tools.readable if path.is_relative_to(root)):
         link = copy.project / path.relative_to(root)
         if link.parent.is_dir() and not link.exists():
@@ -90,4 +105,5 @@ def _seatbelt(program: str, copy: Copy, root: Path, tools: Toolchain) -> list[st
         (allow process-fork process-exec sysctl-read file-read-metadata) (allow signal (target same-sandbox))
         (allow file-read* (literal "/") {under(*_MACOS, *tools.readable)})
         (allow file-read* file-write* (literal "/dev/null") {under(copy.folder)})"""
+    profile += f"(deny file-read* {under(*covers)})" if covers else ""
     return [program, "-p", profile]

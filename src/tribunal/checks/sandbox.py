@@ -13,18 +13,17 @@ from typing import Literal
 import psutil
 
 from tribunal import limits, loop, text
-from tribunal.checks import confinement, toolchain
+from tribunal.checks import confinement, crashes, generated, installed, toolchain
+from tribunal.checks.sources import Sources
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
-from tribunal.evidence.snapshot import Snapshot
+from tribunal.evidence.snapshot import BEFORE, Snapshot
 from tribunal.records.terms import CheckRun, Script
 from tribunal.seats import environment, launcher
 from tribunal.seats.config import Config
 
 _KEPT_OUTPUT = 4000
-# `tool && echo HOLDS || echo REFUTED` would report a missing tool as a finding.
-_MISSING = re.compile(r"(?m)(?:command|:) not found$|^ModuleNotFoundError|No module named|Cannot find module")
-_OUT_OF_REACH = re.compile(r"No such file or directory|not a git repository|Network is unreachable|resolve host")
+_NODE_TEST = re.compile(r"(?:/test/.*|[/._-]test|/test-[^/]*)\.[cm]?[jt]s$")
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,7 @@ class Sandbox:
     ) -> CheckRun:
         copy = Copy(snapshot, inert=False)
         try:
-            extra = [Path(os.path.expanduser(folder)) for folder in self.config.toolchain]
-            argv = confinement.command(self.program, script, copy, root, toolchain.find(root, snapshot.files, extra))
+            argv = self._prepare(script, snapshot, copy, root)
             greed = asyncio.create_task(_watch(copy.folder))
             try:
                 done = await launcher.launch(
@@ -64,13 +62,20 @@ class Sandbox:
             and (word, done.status, stderr) != ("REFUTED", 1, ""),
             "it is about a secret file, and no check is given those": _is_about_secrets(script, snapshot),
             "its last line is neither HOLDS nor REFUTED": word not in ("HOLDS", "REFUTED"),
-            "something that it needs is not in the sandbox": _MISSING.search(stderr + stdout)
-            or _OUT_OF_REACH.search(stderr),
         }
-        why = next((fault for fault, found in faults.items() if found), "")
+        why = next((fault for fault, found in faults.items() if found), "") or crashes.why_no_result(stdout, stderr)
         output = text.without_paths(text.without_paths(stderr + stdout, copy.project), root)
         output = output if len(output) <= _KEPT_OUTPUT else f"(the start is left out)\n{output[-_KEPT_OUTPUT:]}"
         return CheckRun(claim, "unsettled" if why else "holds" if word == "HOLDS" else "refuted", output, why, consent)
+
+    def _prepare(self, script: Script, snapshot: Snapshot, copy: Copy, root: Path) -> list[str]:
+        sources = Sources(root, snapshot)
+        tools = toolchain.find(sources, self.config.toolchain)
+        generated.add(sources, tools.import_path, copy.project)
+        # `node --test` looks in hidden folders too, and would run the old tests where they cannot load the code.
+        for name in (name for name in snapshot.files if name.startswith(BEFORE) and _NODE_TEST.search(name)):
+            (copy.project / name).unlink()
+        return confinement.command(self.program, script, copy, root, tools, installed.covers(sources, tools, copy))
 
 
 def _is_about_secrets(script: Script, snapshot: Snapshot) -> bool:

@@ -1,61 +1,121 @@
 """The interpreters and installed dependencies that a check may use. It sees nothing else of the user's."""
 
 import os
-import re
-import subprocess
-import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from tribunal.checks import environments
+from tribunal.checks.environments import Python
+from tribunal.checks.sources import Sources
 from tribunal.seats import environment
 
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+# Without these, a tool waits for the network until the time is up. Two jobs keep a build within the limit on memory.
+_OFFLINE = {
+    "npm_config_offline": "true",
+    "npm_config_update_notifier": "false",
+    "CARGO_NET_OFFLINE": "true",
+    "CARGO_BUILD_JOBS": "2",
+    "RUSTUP_AUTO_INSTALL": "0",
+    "GOPROXY": "off",
+    "GOTOOLCHAIN": "local",
+    "GOFLAGS": "-p=2",
+}
+# Cargo's settings can hold a token too.
+_CARGO_SECRETS = ("credentials.toml", "credentials", "config.toml", "config")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Toolchain:
-    python: Path
-    readable: tuple[Path, ...]
-    path: tuple[Path, ...]
+    python: Python
+    import_path: list[str]
+    readable: list[Path] = field(default_factory=list)
+    path: list[Path] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    links: dict[Path, Path] = field(default_factory=dict)
+    """Links to programs, from folders that the check cannot read."""
+    in_home: dict[str, Path] = field(default_factory=dict)
+    """Read-only caches, by their place in the check's own home folder."""
+    secret: list[Path] = field(default_factory=list)
+    """Files to hide, should a readable folder hold them."""
+
+    def has(self, program: str) -> bool:
+        return any(os.path.isfile(folder / program) and self._shows(folder / program) for folder in self.path)
+
+    def _shows(self, program: Path) -> bool:
+        places = [*self.readable, Path("/usr"), Path("/bin")]
+        is_there = program in self.links or any(map(program.is_relative_to, places))
+        return is_there and any(program.resolve().is_relative_to(place.resolve()) for place in places)
 
 
-def find(root: Path, frozen: Iterable[str], extra: Iterable[Path]) -> Toolchain:
-    candidates = (root / ".venv", root / "venv", root / os.environ.get("VIRTUAL_ENV", "venv"))
-    venv = next((folder for folder in candidates if (folder / "pyvenv.cfg").is_file()), None)
-    python = venv / "bin/python" if venv and (venv / "bin/python").exists() else _users_python()
-    readable = [*_installation(python), *extra]
-    path = [python.parent, *(folder / "bin" if (folder / "bin").is_dir() else folder for folder in extra)]
+def find(sources: Sources, extra: Iterable[str], *, may_ask: bool = True) -> Toolchain:
+    """`extra` is the config's `toolchain`."""
+    python = environments.find(sources, may_ask=may_ask)
+    tools = Toolchain(python, sources.import_path(python.sites), python.readable, [python.program.parent])
+    tools.variables |= _OFFLINE
+    tools.links |= environments.hops(python.program)
+    for folder in (Path(os.path.abspath(os.path.expanduser(each))) for each in extra):
+        programs = folder / "bin" if (folder / "bin").is_dir() else folder
+        tools.readable.append(folder)
+        tools.path.append(programs)
+        if (programs / "cargo").exists():
+            _add_cargo(tools, programs / "cargo")
+        if (programs / "go").is_file():
+            _add_go(tools, programs / "go")
+        tools.secret += [folder / name for name in _CARGO_SECRETS if (folder / "bin/cargo").exists()]
+    tools.secret += [_home_of("CARGO_HOME", ".cargo") / name for name in _CARGO_SECRETS]
+    tools.secret += [python.venv / "pip.conf"] if python.venv else []
+    _add_node(tools, sources)
 
-    packages = {root, *((root / name).parent for name in frozen if name.endswith("package.json"))}
-    modules = sorted(folder / "node_modules" for folder in packages if (folder / "node_modules").is_dir())
-    # A link in the reviewed project must not be able to open up some other folder.
-    readable += [folder for folder in modules if folder.resolve().name == "node_modules"]
-    path.append(root / "node_modules/.bin")
+    kept = (each for each in tools.readable if os.path.exists(each) and not Path.home().is_relative_to(each.resolve()))
+    tools.readable = list(dict.fromkeys(kept))
+    tools.path = list(dict.fromkeys([*tools.path, *map(Path, SYSTEM_PATH)]))
+    return tools
+
+
+def _add_node(tools: Toolchain, sources: Sources) -> None:
+    packages = [*sources.folders_with("package.json"), ""]
+    others = sorted(os.path.dirname(name) for name in sources.names if name.endswith("/package.json"))
+    for package in dict.fromkeys([*packages, *others]):
+        modules = sources.root / package / "node_modules"
+        # A link in the reviewed project must not be able to open up some other folder.
+        if os.path.isdir(modules) and modules.resolve().name == "node_modules":
+            tools.readable.append(modules)
+            tools.path += [modules / ".bin"] if package in sources.around_review else []
     if found := environment.which("node"):
         node = Path(found).resolve()
-        readable += [node, node.parent.parent / "lib/node_modules", *node.parent.parent.glob("lib/lib*.so*")]
-        path.append(node.parent)
-    kept = (each for each in readable if each.exists() and not Path.home().is_relative_to(each.resolve()))
-    return Toolchain(python, tuple(dict.fromkeys(kept)), tuple(dict.fromkeys([*path, *map(Path, SYSTEM_PATH)])))
+        tools.readable += [node, node.parent.parent / "lib/node_modules", *node.parent.parent.glob("lib/lib*.so*")]
+        tools.path.append(node.parent)
+        for name in ("npm", "npx", "pnpm", "yarn"):
+            tools.links |= environments.hops(node.parent / name)
 
 
-def _users_python() -> Path:
-    """python3 on PATH may be a version manager's shim, so it is asked where it really is."""
-    shim = environment.which("python3") or sys.executable
-    said = subprocess.run(
-        [shim, "-I", "-c", "import sys; print(sys.executable)"], cwd="/", capture_output=True, check=False
-    )
-    return Path(os.fsdecode(said.stdout).strip() or sys.executable)
+def _add_cargo(tools: Toolchain, cargo: Path) -> None:
+    """Cargo writes in its home folder, so it gets a new one, with the user's downloads linked into it."""
+    home, rustup = _home_of("CARGO_HOME", ".cargo"), _home_of("RUSTUP_HOME", ".rustup")
+    caches = {f".cargo/{part}": home / part for part in ("registry/index", "registry/cache", "git/db")}
+    tools.in_home |= {name: cache for name, cache in caches.items() if cache.is_dir()}
+    tools.readable += caches.values()
+    if (cargo.parent / "rustup").exists():
+        tools.readable += [rustup / "toolchains", rustup / "settings.toml"]
+        tools.variables["RUSTUP_HOME"] = str(rustup)
+    elif (libraries := cargo.resolve().parent.parent / "lib").joinpath("rustlib").is_dir():
+        tools.readable.append(libraries)
 
 
-def _installation(python: Path) -> list[Path]:
-    """Read from the files, since running a project's interpreter is what the sandbox is for."""
-    prefixes = [python.resolve().parent.parent]
-    found = [python] if python.name.startswith("python") and python.resolve().name.startswith("python") else []
-    if (config := python.parent.parent / "pyvenv.cfg").is_file():
-        found = [config.parent]
-        homes = re.findall(r"(?m)^home *= *(.+)", config.read_text(errors="replace"))
-        prefixes += [Path(home.strip()).parent for home in homes]
-    real = [prefix for prefix in prefixes if any(prefix.glob("lib*/python3*/os.py"))]
-    return [*(prefix / part for prefix in real for part in ("bin", "lib", "lib64")), *found]
+def _add_go(tools: Toolchain, go: Path) -> None:
+    prefix = go.resolve().parent.parent
+    tools.readable += [folder for folder in (prefix, prefix / "go") if (folder / "src/runtime").is_dir()]
+    tools.links |= environments.hops(go)
+    workspace = Path(os.environ.get("GOPATH", "").partition(os.pathsep)[0] or Path.home() / "go")
+    modules = Path(os.environ.get("GOMODCACHE") or workspace / "pkg/mod")
+    if modules.is_dir():
+        tools.readable.append(modules)
+        tools.variables["GOMODCACHE"] = str(modules)
+        # Clones of private modules, whose addresses can hold a token. A build does not read them.
+        tools.secret.append(modules / "cache/vcs")
+
+
+def _home_of(variable: str, usual: str) -> Path:
+    return Path(os.path.abspath(os.environ.get(variable) or Path.home() / usual))

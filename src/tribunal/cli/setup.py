@@ -46,7 +46,15 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
         for s in found.seats
     ]
     output.table(("Seat", "Family", "Installed", "Version", "Logged in", "Answers", "Reads", ""), rows)
-    click.echo(f"\nThe sandbox for checks {'works' if found.sandbox else 'does not work'}.\n")
+    click.echo(f"\nThe sandbox for checks {'works' if found.sandbox else 'does not work'}.")
+    if project := found.project:
+        said = {
+            True: f"This project imports in the sandbox: {', '.join(project.tried)}.",
+            False: f"This project does not import in the sandbox, so checks of it may give no result: {project.cause}",
+            None: f"Importing this project in the sandbox was not tried: {project.cause}",
+        }
+        click.secho(text.line(said[project.ok]), fg="yellow" if project.ok is False else None)
+    click.echo()
     if found.others:
         output.table(
             ("Not in use", "Installed", ""),
