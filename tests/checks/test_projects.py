@@ -136,7 +136,8 @@ def test_of_two_subprojects_the_one_under_review_gives_its_package_and_its_envir
     for name, word in (("api", "old"), ("worker", "new")):
         write(lab.project / name, {**SHOP, "shop/retry.py": f"WORD = {word!r}\n", "pyproject.toml": ""})
         write(venv(lab.project / name / "venv"), {f"for_{name}.py": ""})
-    assert check(f"import for_worker\n{SAYS_NEW}", "worker/shop").outcome == "holds"
+    write(lab.project / "lambda", {"requirements.txt": "", "json.py": "raise SystemExit(1)"})
+    assert check(f"import for_worker, json\n{SAYS_NEW}", "worker/shop").outcome == "holds"
     found = layout.describe(lab.project, freeze(lab.project, ["worker/shop"], ["."]))
     python = "Python {}.{} from the project's environment".format(*sys.version_info)
     assert found == layout.Layout(python, ("worker", ".", "api"), ("python -m unittest",))

@@ -36,7 +36,7 @@ class Python:
         """Where the interpreter and its standard library are, under each name by which it is reached."""
         homes = re.findall(r"(?m)^home *= *(/.+)", self._settings)
         found = [Path(os.path.realpath(self.program)).parent.parent, *(Path(home.strip()).parent for home in homes)]
-        found += [hop.parent.parent for hop in hops(self.program)]
+        found += [hop.parent.parent for link in hops(self.program).items() for hop in link]
         return [prefix for prefix in dict.fromkeys(found) if any(prefix.glob("lib*/python3*/os.py"))]
 
     @property

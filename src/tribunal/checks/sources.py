@@ -13,6 +13,7 @@ from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "environment.yml", "manage.py")
 _USUAL_ROOTS = ("src", "lib", "python")
+_STANDARD = {name + suffix for name in sys.stdlib_module_names for suffix in ("", ".py")}
 # Code in these may bear the name of a dependency, or of the project itself.
 _ASIDE = frozenset(
     "example examples sample samples demo demos fixture fixtures __fixtures__ testdata test_data test tests testing "
@@ -32,9 +33,10 @@ class Sources:
 
     def folders_with(self, *manifests: str) -> list[str]:
         """The project and its subprojects. Those that hold files under review come first, the innermost first."""
-        named = {folder for folder, _, file in (name.rpartition("/") for name in self.names) if file in manifests}
+        named = {posixpath.dirname(name) for name in self.names if name.endswith(manifests)}
+        others = (each for each in named if not is_aside(each) and any(self.has(each, file) for file in manifests))
         near = [folder for folder in self.around_review if any(self.has(folder, file) for file in manifests)]
-        return list(dict.fromkeys([*near, *sorted(folder for folder in named if not is_aside(folder))]))
+        return list(dict.fromkeys([*near, *sorted(others)]))
 
     @cached_property
     def around_review(self) -> list[str]:
@@ -56,13 +58,15 @@ class Sources:
             if not is_aside(place) and (is_certain or folder in reviewed or place in _USUAL_ROOTS):
                 (certain if is_certain else guessed).add(place)
                 first |= {place} if folder in reviewed else set()
+        # Another subproject's `types.py` must not keep Python from starting.
+        certain -= {place for place in certain - first - {""} if not _STANDARD.isdisjoint(self.units(place))}
         taken = {unit for place in certain for unit in self.units(place)}
         kept = certain | {place for place in guessed - certain if not self._would_shadow(place, taken, installed)}
         return sorted(kept, key=lambda place: (place not in first, place not in certain, place))
 
     def units(self, place: str) -> set[str]:
         """The outermost packages and modules under a folder of the import path: `shop`, `tool.py`, `acme/billing`."""
-        found = set()
+        found: set[str] = set()
         for folder, files in self._modules.items():
             if not is_under(folder, place):
                 continue
@@ -96,7 +100,7 @@ class Sources:
         }
 
     def _has(self, folder: str, file: str) -> bool:
-        name = posixpath.join(folder, file)
+        name = f"{folder}/{file}" if folder else file
         return name in self.names or os.path.isfile(f"{self.root}/{name}")
 
     def _is_project(self, folder: str) -> bool:
@@ -120,7 +124,7 @@ class Sources:
         for unit in (unit for unit in self.units(place) if "/" not in unit):
             name = unit.removesuffix(".py")
             is_installed = any((site / each).exists() for site in installed for each in (name, f"{name}.py"))
-            if name in sys.stdlib_module_names or not taken.isdisjoint((name, f"{name}.py")):
+            if unit in _STANDARD or not taken.isdisjoint((name, f"{name}.py")):
                 return True
             if is_installed and (is_inside_a_project or unit != name):
                 return True
