@@ -21,7 +21,8 @@ from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Ledger, Terms
 from tribunal.ledger.packet import Packet
 from tribunal.ledger.replies.reader import read_answer, read_report
-from tribunal.ledger.statement import Occasion, faults, restatement, statement
+from tribunal.ledger.restatement import restatement
+from tribunal.ledger.statement import Occasion, faults, statement
 from tribunal.lint.folder import Folder
 from tribunal.protocols.audit import replies as audit
 from tribunal.protocols.audit import wording

@@ -4,7 +4,10 @@ import importlib
 import inspect
 import json
 import shutil
+import sys
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).with_name("support")))  # For when this is run as a script.
 
 import click
 import msgspec

@@ -1,12 +1,17 @@
 """The few places where a seat's text gains markup in a page. All else is escaped by the template."""
 
 import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
 from tribunal import text
 from tribunal.evidence import quotes
 from tribunal.records.citation import Pointer
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 
 def prose(said: object) -> Markup:
@@ -36,3 +41,24 @@ def excerpt(pointer: Pointer) -> list[tuple[int, Markup]]:
         marked.append((number, lit if pointer.found and start < stop else escape(line)))
         at += len(line) + 1
     return marked
+
+
+def page(markdown: str) -> Markup:
+    """Markdown that Tribunal wrote around a seat's words. Should any escape slip, nothing here can load or run."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+    parser.disable(["link", "image", "autolink", "reference"])
+
+    def fence(_: object, tokens: Sequence["Token"], at: int, *__: object) -> str:
+        is_diff, lines = tokens[at].info == "diff", tokens[at].content.rstrip("\n").split("\n")
+        tags = ({"+": "ins", "-": "del"}.get(line[:1], "span") if is_diff else "span" for line in lines)
+        return (
+            "<pre>"
+            + "\n".join(f"<{tag}>{escape(line)}</{tag}>" for tag, line in zip(tags, lines, strict=True))
+            + "</pre>"
+        )
+
+    parser.add_render_rule("fence", fence)
+    # The page has its own first heading.
+    return Markup(re.sub(r"<(/?)h([1-3])>", lambda found: f"<{found[1]}h{int(found[2]) + 1}>", parser.render(markdown)))

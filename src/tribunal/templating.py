@@ -56,7 +56,7 @@ def _environment(html: bool) -> jinja2.Environment:
     if html:
         from tribunal import markup
 
-        environment.filters |= {"prose": markup.prose, "excerpt": markup.excerpt}
+        environment.filters |= {"prose": markup.prose, "excerpt": markup.excerpt, "page": markup.page}
     return environment
 
 

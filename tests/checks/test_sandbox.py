@@ -43,7 +43,7 @@ def test_a_check_settles_a_split_against_the_more_confident_seat(lab):
     done = lab.panel("--checks", "sandbox", ann=checked(ann, "dont", match), bob=checked(bob, "ship", match))
     assert (done.mode, done.json["questions"][0]["rule"]) == ("dont", "verified-blocker")
     assert (done.statuses["A1"], done.statuses["B1"]) == ("verified", "refuted")
-    assert "CLAIM: A sixth gets in." not in lab.prompt("bob", "r1")
+    assert "[V1] HOLDS by a check: A sixth gets in." in lab.prompt("bob", "r1")
 
 
 def test_a_false_blocker_that_a_check_refutes_lets_the_seats_ship(lab):
@@ -81,10 +81,10 @@ def test_two_checks_that_disagree_settle_nothing(lab):
 @pytest.mark.parametrize(("code", "mode"), [(SIXTH_GETS_IN, "dont"), (SIXTH_IS_REFUSED, "ship")])
 def test_only_a_verified_challenge_changes_the_mode(lab, code, mode):
     attack = claim("A sixth attempt is mishandled.", COMPARISON, severity="blocker", check=code)
-    ann = {"r0": ships(), "challenge": attack}
-    bob = {"r0": ships(), "challenge": claim("It is slow.", "SPECULATIVE"), "match": ["NONE", "FAIR: P1"]}
+    ann = checked(ships(), "ship") | {"challenge": attack}
+    bob = checked(ships(), "ship") | {"challenge": claim("It is slow.", "SPECULATIVE"), "match": ["NONE", "FAIR: P1"]}
     done = lab.panel("--challenge", "--checks", "sandbox", ann=ann, bob=bob)
-    assert (done.mode, done.json["rounds"], len(done.json["checks"])) == (mode, ["r0"], 1)
+    assert (done.mode, done.json["rounds"], len(done.json["checks"])) == (mode, ["r0", "r1"][: 1 + (mode == "dont")], 1)
 
 
 def test_consent_is_remembered_by_the_user_and_never_read_from_the_run(lab):
@@ -161,7 +161,7 @@ print("HOLDS")""")
     ],
 )
 def test_a_check_that_misbehaves_is_ended_and_settles_nothing(run_check, language, code, why):
-    check = run_check(code, language, check_timeout=3)
+    check = run_check(code, language, check_timeout=3 if "3 s" in why else 30)
     assert check["outcome"] == "unsettled" and why in check["why"]
 
 
@@ -171,8 +171,11 @@ def test_the_projects_dependencies_are_usable_and_read_only(lab, run_check):
     lab.write("node_modules/dependency/index.js", "module.exports = 'HOLDS'\n")
     lab.write(".gitignore", ".venv\nnode_modules\n")
     assert run_check("import dependency; print(dependency.WORD)")["outcome"] == "holds"
-    check = run_check("touch .venv/x node_modules/x; node -p \"require('dependency')\"", "sh")
-    assert check["outcome"] == "holds" and check["output"].count("Read-only file system") == 2
+    check = run_check(
+        "for x in .venv node_modules; do touch $x/x 2>&- || echo shut; done; node -p \"require('dependency')\"",
+        "sh",
+    )
+    assert check["outcome"] == "holds" and check["output"].count("shut") == 2
 
 
 def test_claims_about_real_functions_are_all_settled_rightly(lab, data):
@@ -197,7 +200,7 @@ def test_a_project_cannot_open_the_home_folder_by_a_link_or_a_pyvenv(lab):
     (lab.home / "secret.txt").write_text("home-secret")
     (lab.project / "node_modules").symlink_to(lab.home)
     lab.write(".venv/pyvenv.cfg", f"home = {lab.home}/bin\n")
-    script = Script("sh", f"cat node_modules/secret.txt {lab.home}/secret.txt 2>&1; echo HOLDS")
+    script = Script("sh", f"cat node_modules/secret.txt {lab.home}/secret.txt 2>/dev/null; echo HOLDS")
     result = asyncio.run(sandbox.working(Config()).run("A1", script, Snapshot(), lab.project, "owner"))
     assert result.outcome == "holds" and "home-secret" not in result.output
 

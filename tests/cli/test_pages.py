@@ -123,7 +123,7 @@ def test_a_drafts_sentence_opens_its_excerpt_and_the_expert_clears_and_signs_it_
         for choice in (
             (INFERRED, "Keep it, with a citation", "holds", 'policy.md:7 "oldest of thirty copies"'),
             ("What a relief", "Take it out", "Taken out"),
-            ("So few", "Keep it, on my word", "Accepted"),
+            ("So few", "Keep it, on my own authority", "Accepted"),
             ("Sign off", "Sign off", "Signed", "QA"),
         ):
             assert "Unreviewed" in lab.read("document.md")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from conftest import APPROVAL, REPO
-from saying import COMPARISON, CONCEDE_ALL, INVENTED, claim, closing, holding, rejects, ships
+from saying import COMPARISON, CONCEDE_ALL, INVENTED, accepting, claim, closing, holding, rejects, ships
 
 from tribunal.lint.rule import RULES
 
@@ -296,7 +296,11 @@ def test_a_severity_that_its_seat_revised_may_be_typed(by_hand):
 
 
 def test_a_run_is_held_to_its_journal(lab):
-    lab.panel(brief=APPROVAL.replace("# Limiter", "# Move to B2"), ann=rejects("A100 fits."), bob=rejects())
+    lab.panel(
+        brief=APPROVAL.replace("# Limiter", "# Move to B2"),
+        ann=accepting(rejects("A100 fits.")),
+        bob=accepting(rejects()),
+    )
     edit(lab.latest / "ledger.md", "| blocker |", "| minor |")
     edit(lab.latest / "verdict.md", "I say dont.", "Merge it.")
     assert {"L013", "V012"} <= {finding["code"] for finding in lab.run("lint", "--json").json["findings"]}

@@ -59,7 +59,7 @@ def test_an_endpoint_that_takes_no_schema_is_asked_for_text(lab, sit):
 
     server, done = sit(respond)
     assert (done.mode, done.json["calls"], len(server.requests)) == ("dont", 4, 3)
-    assert "CLAIM: <one sentence>" in lab.read("calls/r0-A.prompt.md")
+    assert "CLAIM: <one point" in lab.read("calls/r0-A.prompt.md")
 
 
 def test_retry_after_is_honoured(sit):

@@ -46,3 +46,8 @@ def checked(first, stance, fair="", replies=ATTACK_ALL, **more):
 
 def rejects(reason="It lets a sixth attempt through.", **more):
     return claim(reason, COMPARISON, 0.9, "blocker", **more) + closing("dont")
+
+
+def accepting(first, stance="dont", **more):
+    """A seat that concedes whatever it is shown later."""
+    return holding(first, stance, CONCEDE_ALL, **more)

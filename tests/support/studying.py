@@ -53,7 +53,8 @@ def simulated(right, gives_way="nobody"):
     def respond(request):
         seat, prompt = request.body["model"], request.body["messages"][0]["content"]
         if "Match: these" in prompt:
-            return "NONE"
+            ids = re.findall(r"(?m)^\[(P\d+)\] CLAIM", prompt)
+            return f"SAME: {' '.join(ids)}" if len(set(re.findall(r"VERDICT INPUT: (.*)", prompt))) == 1 else "NONE"
         case = int(re.search(r"# case (\d+)", prompt)[1])
         said = {name: truth(case if is_right else case + 1) for name, is_right in right[case].items()}
         if "Round 0: answer" in prompt:

@@ -9,7 +9,7 @@ from tribunal.cli import archive, ask, audit, by_hand, debate, draft, inbox, lin
 JOBS: dict[str, list[click.Command]] = {
     "Decide": [panel.panel, ask.ask, debate.debate, audit.audit],
     "Write": [draft.draft, refine.refine],
-    "Continue a run": [run.resume, panel.amend, panel.settle, inbox.inbox],
+    "Continue a run": [run.resume, panel.amend, panel.settle, panel.apply, inbox.inbox],
     "Prepare, or run a panel by hand": [by_hand.scout, by_hand.new, by_hand.freeze, by_hand.claims],
     "Check records": [lint.lint, lint.verify],
     "Look back": [

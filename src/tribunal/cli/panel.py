@@ -1,9 +1,8 @@
-"""`tribunal panel`, its summary, and `amend` and `settle`, by which the owner steps into its run."""
+"""`tribunal panel` and its summary, and the commands that act on its run: `amend`, `settle` and `apply`."""
 
 from __future__ import annotations
 
 import sys
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ import tribunal
 from tribunal import limits, text
 from tribunal.cli import options
 from tribunal.cli.run import run_and_print
-from tribunal.cli.terminal import SHOWN, aside, disagreement, ending, heading, item
+from tribunal.cli.terminal import ending, markdown, patch
 from tribunal.errors import BadInput
 
 if TYPE_CHECKING:
@@ -21,9 +20,9 @@ if TYPE_CHECKING:
     from tribunal.protocols.panel.report import PanelView
     from tribunal.protocols.panel.state import PanelState
 
+_COLOURS = {"ship": "green", "dont": "red", "decide-after-check": "yellow", "human-call": "yellow"}
 _NO_REF = "\0"
 """What no command line can hold, so that `--diff "$UNSET"` is not taken for `--diff`."""
-_COLOURS = {"ship": "green", "dont": "red", "decide-after-check": "yellow", "human-call": "yellow"}
 
 
 @click.command()
@@ -66,57 +65,13 @@ def panel(paths: tuple[Path, ...], diff: str | None, **given: Any) -> int:
 
 def summary(view: PanelView) -> None:
     assert view.verdict
-    decisions = view.verdict.decisions
-    for decision in decisions:
-        if len(decisions) > 1:
-            heading(f"Q{decision.question}. {textwrap.shorten(text.line(view.question(decision)), 90)}")
-        option = f" {decision.option}: {text.line(view.option(decision.option))}" if decision.option else ""
-        click.secho(f"\n{decision.mode}{option}", fg=_COLOURS[decision.mode], bold=True)
-        item("", view.rule(decision), indent=0)
-        for bar in decision.bars:
-            item("unmet", bar.text)
-        click.echo()
-        for row in view.ledger.positions(decision.question):
-            assert row.position
-            side = " ".join(filter(None, [row.position.stance, row.position.option]))
-            item(row.id, f"{view.who[row.seat]}{f', {side}' if side else ''}: {row.text}")
-
-    if change := view.run.start.snapshot.change:
-        click.secho(f"\nFrom {change.described}.", dim=True)
-    if view.covered:
-        click.secho(("" if change else "\n") + text.line(view.covered), dim=True)
-    if view.earlier:
-        heading("Earlier defects")
-    for defect, fate, _ in view.earlier:
-        item(defect.id, f"{fate}: {defect.text}")
-    _claims(view, "Refuted", [group[0] for group in view.refuted])
-    _claims(view, "Defects", [group[0] for group in view.defects])
-    listed = {claim.id for group in view.defects for claim in group}
-    _claims(view, view.why, [group[0] for group in view.reasons if group[0].status != "surviving-dissent"])
-    _claims(view, "The case against", view.counter_case)
-    _claims(view, "Surviving dissent", [c for group in view.dissent for c in group if c.id not in listed])
-    if view.verdict.mode in ("decide-after-check", "human-call") and view.tests:
-        heading("Cheapest test")
-        item(view.tests[0].id, f"{view.test_label(view.tests[0])} {view.tests[0].test}")
-    if unresolved := [remark.id for remark in view.ledger.remarks.values() if remark.stands]:
-        heading("If you find that a remark is no objection")
-        click.echo(text.line(f"tribunal settle {view.run.shown} --refuted {unresolved[0]} --how TEXT"))
-    if view.block:
-        disagreement(view.block, most=0)
-    dropped = [f"{text.count(len(lost), 'claim')} dropped"] if (lost := view.having("dropped")) else []
-    ending(view, ["+".join(view.ledger.rounds).upper(), view.verdict.stop_rule, *dropped], "verdict.md")
-
-
-def _claims(view: PanelView, title: str, claims: list[Claim]) -> None:
-    if claims:
-        heading(title)
-    for claim in claims[:SHOWN]:
-        best = claim.citation.best
-        facts = ", ".join(filter(None, [claim.severity, best.place if best else None, view.standing(claim)]))
-        item(claim.id, claim.text)
-        aside(facts)
-    if len(claims) > SHOWN:
-        aside(f"and {len(claims) - SHOWN} more")
+    if sys.stdout.isatty():
+        markdown(view.summary, _COLOURS[view.verdict.mode])
+    else:
+        # Scripts look for the verdict on a line of its own.
+        decided = (" ".join(filter(None, [each.mode, each.option])) for each in view.verdict.decisions)
+        click.echo("\n".join(["", *decided, "", view.summary]), nl=False)
+    ending(view, [], "verdict.md")
 
 
 @click.command()
@@ -168,6 +123,7 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
 @click.option(
     "--approve", "--run", "approved", multiple=True, metavar="ID", help="Run this claim's check, in the sandbox."
 )
+@click.option("--all", "every", is_flag=True, help="Run the check of every finding, in the sandbox, without asking.")
 @click.option("--holds", multiple=True, metavar="ID", help="Record that you found this claim true.")
 @click.option(
     "--refuted",
@@ -181,6 +137,7 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
 def settle(
     run: Path | None,
     approved: tuple[str, ...],
+    every: bool,
     holds: tuple[str, ...],
     refuted: tuple[str, ...],
     how: str,
@@ -193,7 +150,7 @@ def settle(
     No model is called.
     """
     from tribunal.cli import output
-    from tribunal.protocols.panel import owner
+    from tribunal.protocols.panel import owner, rules
     from tribunal.protocols.panel.state import PanelState
     from tribunal.runs import archive
     from tribunal.runs.run import Run
@@ -212,7 +169,10 @@ def settle(
             owner.find(state, id, id in holds, how or options.prompt(f"How do you know about {id}", "--how"))
         for id in approved:
             _run_check(state, id, config)
-        if not named:
+        for claim in rules.pending_checks(state.ledger) if every else ():
+            if claim.severity:
+                _run_check(state, claim.id, config, has_read=False)
+        if not (named or every):
             _ask_about_each(state, config)
         output.FORMATS[format](state.view())
 
@@ -248,13 +208,46 @@ def _show_check(claim: Claim, seat: str) -> None:
     click.echo("".join(f"  | {line}\n" for line in lines), nl=False, err=True)
 
 
-def _run_check(state: PanelState, id: str, config: Path | None) -> None:
+def _run_check(state: PanelState, id: str, config: Path | None, has_read: bool = True) -> None:
     from tribunal.checks import sandbox
     from tribunal.protocols.panel import owner
     from tribunal.runs import archive
     from tribunal.seats import config as configs
 
     settings = configs.load(archive.config_of(state.run.start.id, config))
-    result = owner.approve(state, id, sandbox.working(settings))
+    result = owner.approve(state, id, sandbox.working(settings), has_read)
     click.echo(text.printable(result.output).rstrip(), err=True)
     click.echo(f"{result.claim}: {result.outcome}{f', since {result.why}' if result.why else ''}.", err=True)
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option(
+    "--run", type=options.PATH, metavar="RUN", help="The run whose fixes to apply. [default: the latest panel]"
+)
+@click.option("-y", "--yes", is_flag=True, help="Apply them without asking.")
+def apply(ids: tuple[str, ...], run: Path | None, yes: bool) -> None:
+    """Apply the fixes that made a finding's test pass.
+
+    It shows the fixes of the findings named, or of all, and asks. If one no longer fits, no file is changed.
+    """
+    from tribunal.protocols.panel import apply as fixes
+    from tribunal.seats import select
+
+    select.refuse_recursion()
+    state = fixes.panel_at(run)
+    if not (found := fixes.working(state, ids)):
+        click.echo(text.line(f"{state.run.shown} has no fix that was tested and works, so nothing was changed."))
+        return
+    fixes.planned(state, found)
+    for finding in found:
+        assert finding.fix
+        click.secho(text.line(f"{finding.lead.id}: {finding.title}"), bold=True)
+        patch(finding.fix.patch)
+    if not yes and options.prompt("Apply", "--yes", "no", click.Choice(["yes", "no", "y", "n"], False))[0] != "y":
+        click.echo("Nothing was changed.")
+        return
+    # Again, since a file may have changed while the question waited.
+    fixes.write(files := fixes.planned(state, found))
+    together = " Each fix was tested alone, so run your tests." * (len(found) > 1)
+    click.echo(f"Changed {text.count(len(files), 'file')}.{together}")

@@ -36,6 +36,24 @@ def aside(words: str) -> None:
     click.secho(textwrap.fill(text.line(words), _width(), initial_indent=" " * 7, subsequent_indent=" " * 7), dim=True)
 
 
+def markdown(page: str, colour: str) -> None:
+    """With its code highlighted. The title is set here, since the library would centre it."""
+    from rich.console import Console
+    from rich.markdown import Markdown
+    from rich.theme import Theme
+
+    title, _, rest = page.removeprefix("# ").partition("\n")
+    theme = Theme({"markdown.h2": "bold", "markdown.h3": "bold", "markdown.code": "cyan", "markdown.em": "dim"})
+    console = Console(width=_width(), theme=theme)
+    console.print("", Markdown(title, style=f"bold {colour}", hyperlinks=False), sep="")
+    console.print(Markdown(rest, code_theme="ansi_dark", hyperlinks=False))
+
+
+def patch(diff: str) -> None:
+    for line in text.printable(diff).split("\n"):
+        click.secho(line, fg={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
+
+
 def disagreement(block: Disagreement, most: int | None = None, choices: bool = True) -> None:
     click.secho(f"\nThe seats disagree. {block.headline}, {block.date}", fg="red", bold=True)
     for table in block.tables[:most]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tribunal import text
 from tribunal.errors import BadInput
 from tribunal.evidence import copies, encodings, freeze, git, inert, secrets
 from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository
@@ -15,6 +16,7 @@ from tribunal.records.citation import Span
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _DIFF = ("diff", "--no-ext-diff", "--find-renames")
+_INTENT_CHARACTERS = 6000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
         gone = before.keys() - after.keys()
 
     head = tip or git.commit(root)
+    messages = _messages(root, base, head)
     snapshot = Snapshot(
         artifacts={DIFF: File(Store().put(diff), len(diff))},
         context=context,
@@ -68,6 +71,8 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
             head=head,
             side="commit" if tip else "index" if staged else "working tree",
             renamed={delta.new: delta.old for delta in deltas if delta.new != delta.old},
+            name=_name(root, ref, staged, messages),
+            intent=text.printable("\n\n".join(messages))[:_INTENT_CHARACTERS],
         ),
         encodings={name: encoding for name, encoding in sides.encodings.items() if name in context},
         left_out=left_out,
@@ -179,6 +184,29 @@ def _ends(root: Path, ref: str, staged: bool) -> tuple[str | None, str | None]:
             f'"{start}" shares no history with this change. In a shallow clone, run "git fetch --unshallow".'
         )
     return base, tip
+
+
+def _messages(root: Path, base: str | None, head: str | None) -> list[str]:
+    """Of the change's commits, the newest first."""
+    if not base or base == head:
+        return []
+    log = git.git(root, "log", "-z", "--no-merges", "--no-show-signature", "-n50", "--format=%B", f"{base}..{head}")
+    return [message.strip() for message in log.decode(errors="replace").split("\0") if message.strip()]
+
+
+def _name(root: Path, ref: str, staged: bool, messages: list[str]) -> str:
+    if not ref:
+        return "staged changes" if staged else "uncommitted changes"
+    branch = git.ask(root, "branch", "--show-current")
+    if branch and branch != ref and not re.search(r"\.\.|[~^@]|^HEAD$|^[0-9a-f]{7,}$", ref):
+        return f"{branch} into {ref}"
+    return (
+        text.line(messages[0].partition("\n")[0])[:100]
+        if len(messages) == 1
+        else ref
+        if ".." in ref
+        else f"since {ref}"
+    )
 
 
 def _listed(listing: bytes) -> Iterator[Delta]:

@@ -30,6 +30,10 @@ class Change(Value, frozen=True):
     """From the new name to the old."""
     left_out: tuple[str, ...] = ()
     """Only in runs whose snapshot has no `left_out`."""
+    name: str = ""
+    """As a person would call it."""
+    intent: str = ""
+    """Its commit messages."""
 
     @property
     def described(self) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from tribunal.records.citation import Citation
-from tribunal.records.terms import Provenance, Script, Severity, Stance, Status
+from tribunal.records.terms import Fix, Provenance, Script, Severity, Stance, Status
 from tribunal.records.value import Value
 
 Mark = Literal["consistent", "inconsistent", "n/a"]
@@ -20,6 +20,7 @@ class Position(Value, frozen=True):
     counter: str = ""
     named_reasons: bool = False
     """The seat wrote RESTS ON, and did not leave it to mean all of its claims."""
+    next: str = ""
 
 
 class Rebuttal(Value, frozen=True):
@@ -80,6 +81,9 @@ class Claim(Value, frozen=True):
     withdrawal: str | None = None
     guessed: bool = False
     """Its SEVERITY line could not be read, so it counts as a blocker."""
+    title: str = ""
+    fix: Fix | None = None
+    remedy: str = ""
     # The rest is derived, by `status.classify`.
     same: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()

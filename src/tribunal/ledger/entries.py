@@ -6,7 +6,7 @@ from tribunal.ledger.claim import Claim, Rebuttal
 from tribunal.ledger.remarks import Remark
 from tribunal.ledger.replies.types import Report
 from tribunal.records.brief import Amendment
-from tribunal.records.terms import CheckRun, Severity
+from tribunal.records.terms import CheckRun, Script, Severity
 from tribunal.records.value import Value
 
 Reading = Literal["unstated", "vague"]
@@ -20,6 +20,24 @@ class Revision(Value, frozen=True):
     severity: Severity | None = None
     restated: Claim | None = None
     """When a seat is asked to check a claim again, its evidence and its steps may change too."""
+
+
+class Broken(Value, frozen=True):
+    """A seat says that a check with a one-sided result does not test its claim."""
+
+    run: int
+    """Its place among the ledger's checks."""
+    seat: str
+    why: str
+    repair: Script | None = None
+
+
+class Intended(Value, frozen=True):
+    """A seat says that what a check showed is what the author meant, and quotes them."""
+
+    claim: str
+    seat: str
+    text: str
 
 
 class Statement(Value, frozen=True):
@@ -38,6 +56,10 @@ class Statement(Value, frozen=True):
     notes: tuple[str, ...] = ()
     remarks: tuple[Remark, ...] = ()
     reading: Reading | None = None
+    saw: tuple[int, ...] = ()
+    """The one-sided results in its prompt."""
+    broken: tuple[Broken, ...] = ()
+    intended: tuple[Intended, ...] = ()
 
     @property
     def is_salvaged(self) -> bool:
@@ -67,6 +89,12 @@ class Correction(Value, frozen=True, tag="correction"):
     report: Report
 
 
+class Rerun(Value, frozen=True, tag="rerun"):
+    """`--since`: the check of an earlier defect, on the files as they are now."""
+
+    run: CheckRun
+
+
 class Skipped(Value, frozen=True, tag="skipped"):
     """Checks that the user asked for, and that did not run because the consent was no longer on record."""
 
@@ -87,4 +115,4 @@ class DroppedSeat(Value, frozen=True, tag="excusal"):
     seat: str
 
 
-Entry = Round | Match | Correction | Amendment | CheckRun | Skipped | Finding | DroppedSeat
+Entry = Round | Match | Correction | Amendment | CheckRun | Rerun | Skipped | Finding | DroppedSeat

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tribunal.ledger import hypotheses, status
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Correction, DroppedSeat, Entry, Finding, Match, Round, Skipped, Statement
+from tribunal.ledger.entries import Correction, DroppedSeat, Entry, Finding, Match, Rerun, Round, Skipped, Statement
 from tribunal.ledger.ledger import Conflict, Ledger, Terms
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment
@@ -32,6 +32,8 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
             ledger = replace(ledger, amendments=(*ledger.amendments, entry))
         case CheckRun():
             ledger = replace(ledger, checks=(*ledger.checks, entry))
+        case Rerun():
+            ledger = replace(ledger, reruns=ledger.reruns | {entry.run.claim: entry.run})
         case Finding() if entry.claim in ledger.remarks:
             ruled = replace(
                 ledger.remarks[entry.claim], ruling=entry.holds, withdrawal=None if entry.holds else entry.how
@@ -83,6 +85,9 @@ def _round(ledger: Ledger, entry: Round) -> Ledger:
         notes=(*ledger.notes, *(note for statement in entry.statements for note in statement.notes)),
         remarks=remarks,
         readings=readings,
+        seen=(*ledger.seen, *((at, each.seat) for each in entry.statements for at in each.saw)),
+        broken=(*ledger.broken, *(broken for each in entry.statements for broken in each.broken)),
+        intended=(*ledger.intended, *(intended for each in entry.statements for intended in each.intended)),
     )
 
 

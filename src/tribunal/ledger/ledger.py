@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Finding, Reading
+from tribunal.ledger.entries import Broken, Finding, Intended, Reading
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment, Brief, Kind, Option
-from tribunal.records.terms import CheckRun, Severity
+from tribunal.records.terms import CheckRun, Script, Severity
 from tribunal.records.value import Value
 
 
@@ -22,6 +22,10 @@ class Defect(Value, frozen=True):
     """The hash of each file that it is about, when it was found."""
     untouched: bool = False
     """None of those files has changed."""
+    title: str = ""
+    check: Script | None = None
+    """One that held then, or that the seats called fair."""
+    held: bool = False
 
 
 class Terms(Value, frozen=True):
@@ -42,6 +46,8 @@ class Terms(Value, frozen=True):
     unshown: tuple[str, ...] = ()
     """Files under review that may be code, and could not be shown as text."""
     nothing_shown: bool = False
+    proofs: bool = False
+    """False in runs from before results had to be proved. They go on under the rules that they began with."""
 
 
 class Conflict(Value, frozen=True):
@@ -79,6 +85,11 @@ class Ledger(Value, frozen=True):
     skipped: tuple[str, ...] = ()
     remarks: dict[str, Remark] = {}
     readings: dict[str, Reading] = {}
+    seen: tuple[tuple[int, str], ...] = ()
+    """Each one-sided result, by its place in `checks`, with a seat that has seen it."""
+    broken: tuple[Broken, ...] = ()
+    intended: tuple[Intended, ...] = ()
+    reruns: dict[str, CheckRun] = {}
 
     @property
     def rounds(self) -> tuple[str, ...]:
@@ -100,6 +111,15 @@ class Ledger(Value, frozen=True):
     def assertions(self) -> list[Claim]:
         """The rows that are not positions."""
         return [claim for claim in self.claims.values() if not claim.position]
+
+    def authors(self, claim: Claim) -> set[str]:
+        """The seats that made this claim: in words that they call the same, word for word, or of one defect."""
+        seats = {claim.seat, *(self.claims[id].seat for id in claim.same)}
+        for other in self.claims.values() if len(seats) < len(self.seats) and claim.severity else ():
+            of_one_defect = claim.about and (other.about, other.fixed) == (claim.about, claim.fixed)
+            if of_one_defect or (other.text, other.severity) == (claim.text, claim.severity):
+                seats.add(other.seat)
+        return seats
 
     def reasons(self, rests_on: Iterable[str]) -> list[Claim]:
         """Those claims, and all that they depend on."""

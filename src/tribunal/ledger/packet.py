@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 
+from tribunal.ledger import results
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Ledger
 from tribunal.records.value import Value
@@ -23,6 +24,8 @@ class Packet(Value, frozen=True):
     """For a claim that is to be checked again: "steps" or "stale"."""
     remarks: dict[str, str] = {}
     """Those that the match is to judge, from the id that the reader sees (`X1`) to the ledger's."""
+    results: dict[str, int] = {}
+    """One-sided results, from the id that the reader sees (`V2`) to their place among the ledger's checks."""
 
 
 def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[str, Packet]:
@@ -48,7 +51,11 @@ def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[s
         withdrawn = tuple(c.id for c in ledger.assertions() if c.seat != reader and c.status == "overturned")
         ruled = [claim.id for claim in ledger.assertions() if claim.ruling]
         shuffler.shuffle(ruled)
-        packets[reader] = Packet(reader, theirs, mine, withdrawn, {f"V{n}": id for n, id in enumerate(ruled, 1)})
+        waiting = list(results.to_show(ledger)) if step in ("r1", "r2") else []
+        # What waits for an answer comes first.
+        shown = {f"V{n}": at for n, at in enumerate(waiting, 1)}
+        settled = {f"V{n}": id for n, id in enumerate(ruled, len(shown) + 1)}
+        packets[reader] = Packet(reader, theirs, mine, withdrawn, settled, results=shown)
     return packets
 
 

@@ -1,13 +1,17 @@
 """Fill the prompts of a panel or an ask. Their words are in core/templates/."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from tribunal import templating, text
+from tribunal.checks import layout
+from tribunal.checks.layout import Layout
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.snapshot import WHY_LEFT_OUT
 from tribunal.evidence.tree import Tree
@@ -18,6 +22,7 @@ from tribunal.ledger.packet import Packet
 from tribunal.ledger.remarks import Remark
 from tribunal.ledger.replies import schemas
 from tribunal.records.brief import Amendment
+from tribunal.records.terms import CheckRun
 from tribunal.replies.schema import Schema
 from tribunal.seats.seat import Seat
 
@@ -31,6 +36,7 @@ class Prompts:
     own_names: Mapping[str, Sequence[str]]
     """By seat: what is masked in its words."""
     checks: bool = False
+    toolchain: Sequence[str] = ()
 
     def render(
         self,
@@ -59,6 +65,7 @@ class Prompts:
             brief=self.plan.brief,
             amendments=amendments,
             schema=seat.takes_schema,
+            small=seat.small,
             has_files=seat.has_files,
             has_artifacts=self.plan.terms.has_artifacts,
             files=self._files if seat.has_files and needs_files else [],
@@ -73,9 +80,13 @@ class Prompts:
             my_positions=[self._row("", row) for row in ledger.positions() if row.seat == shown.reader],
             withdrawn=[self._row("", ledger.claims[id]) for id in shown.withdrawn],
             settled=[self._row(name, ledger.claims[id], ledger) for name, id in shown.settled.items()],
+            results=[self._result(name, ledger.checks[at], ledger) for name, at in shown.results.items()],
+            intent=self._intent if needs_files else "",
+            layout=lambda: self._layout,
             failed_checks=self.plan.terms.failed_checks,
             side=self.plan.sides.get(shown.reader),
             lens=self.plan.lenses.get(shown.reader),
+            reruns=ledger.reruns,
             earlier=[self._defect(defect) for defect in self.plan.terms.earlier],
         )
 
@@ -91,6 +102,7 @@ class Prompts:
         owed = [name for name, id in shown.theirs.items() if not ledger.claims[id].position]
         owed = [defect.id for defect in ledger.terms.earlier] if step == "r0" else owed
         ids = {"theirs": owed, "mine": list(shown.mine), "settled": list(shown.settled)}
+        ids["results"] = [*shown.results, *(name for name, id in shown.settled.items() if ledger.claims[id].standing)]
         ids["remarks"] = [remark.id[1:] for remark in own_remarks if remark.stands]
         # A small model spends minutes on a script, so it is asked for one only where it would be run.
         checks = self.checks or self.plan.scripts or seat.queue != "local"
@@ -108,6 +120,20 @@ class Prompts:
             if id in ids
         }
         return tuple(id for id, all in said.items() if any(packet.mask(w, self.own_names[s]) != w for s, w in all))
+
+    def _result(self, name: str, run: CheckRun, ledger: Ledger) -> dict[str, Any]:
+        claim = ledger.claims[run.claim]
+        row = self._row(name, replace(claim, check=run.repair or claim.check))
+        return row | {"run": run, "output": text.printable(packet.inert(run.output[-1500:]))}
+
+    @cached_property
+    def _intent(self) -> str:
+        change = self.tree.snapshot.change
+        return re.sub(r"(?i)<(/?intent)", r"(\1", packet.unforged(change.intent)) if change else ""
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return layout.describe(self.tree.root or Path.cwd(), self.tree.snapshot, self.toolchain)
 
     def _remark(self, remark: Remark) -> str:
         return text.printable(packet.inert(packet.mask(remark.excerpt, self.own_names[remark.seat])))
@@ -142,6 +168,9 @@ class Prompts:
             "was": words(claim.first.text) if claim.first.text != claim.text else "",
             "attacks": [(r.probability, words(r.text, r.seat)) for r in claim.last_words if r.verb == "attack"],
             "ruling": claim.ruling,
+            "proof": next((run.proof for run in reversed(ledger.checks) if run.claim == source), None)
+            if ledger
+            else None,
             "output": words(shown[-1][-400:]) if shown else "",
             "marks": ", ".join(f"{hypothesis} {mark}" for hypothesis, mark in claim.marks),
             "about": f"{claim.about} {'is fixed' if claim.fixed else 'remains'}: " if claim.about else "",

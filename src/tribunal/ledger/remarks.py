@@ -14,6 +14,7 @@ SHOWN = 6000
 """The characters of a remark that a prompt or a verdict has room for."""
 _KEPT = 20_000
 OTHER_TRY = "in another try"
+FRAMING = "as its framing"
 _OUTSIDE = "outside the form"
 _ONE_VALUE = "in a line that takes one value"
 _ABOUT_THE_WORK = re.compile(r"\w\.[a-z]{1,5}\b|\blines? \d|`|[^\x00-\u024f\u2000-\u206f]{6}")
@@ -62,6 +63,8 @@ def in_answer(answer: Answer, *, is_approval: bool) -> Iterator[Found]:
     for closing in answer.closings:
         if closing.stance == "ship" and is_approval and not tone.approves(closing.text):
             yield closing.text, "as its recommendation", "until-cleared"
+        if closing.stance == "ship" and is_approval and closing.next:
+            yield closing.next, "as its next step", "until-cleared"
 
 
 def in_quick_answer(answer: Answer) -> Iterator[Found]:
@@ -120,7 +123,7 @@ def _of_leftovers(leftovers: Sequence[Leftover]) -> Iterator[Found]:
         yield outside, _OUTSIDE, "never" if tone.is_small_talk(outside) else "until-cleared"
     for each in leftovers:
         if each.kind == "framing":
-            yield each.text, "as its framing", _if(tone.objects(each.text))
+            yield each.text, FRAMING, _if(tone.objects(each.text))
         elif each.kind == "closed field":
             yield each.text, _ONE_VALUE, _if(tone.doubts(each.text.partition(": ")[2]))
         elif each.kind == "in a field":
@@ -132,9 +135,10 @@ def _of_leftovers(leftovers: Sequence[Leftover]) -> Iterator[Found]:
 def _of_fields(answer: Answer) -> Iterator[Found]:
     """An objection where the form asks for something else. A falsifier and a counter are meant to sound like one."""
     for block in (block for block in answer.blocks if block.severity != "blocker"):
-        said = (block.text, block.evidence, block.falsifier.partition("\n")[2])
+        said = (block.text, block.title, block.remedy, block.evidence, block.falsifier.partition("\n")[2])
         yield from ((text, "in a claim", "until-cleared") for text in said if tone.objects(text))
-    replies = [move.text for move in answer.moves if move.verb in ("concede", "revise", "remains", "fixed")]
+    replies = [move.text for move in answer.moves if move.verb in ("concede", "revise", "remains", "fixed", "intended")]
+    replies += [closing.next for closing in answer.closings]
     replies += [closing.counter.partition("\n")[2] for closing in answer.closings]
     yield from ((text, "in a reply", "until-cleared") for text in replies if tone.objects(text))
 

@@ -75,6 +75,7 @@ class Tries:
             revisions=(*last.revisions, *graver),
             notes=(*last.notes, *notes),
             violation=violation,
+            broken=tuple({each.run: each for said in (*others, last) for each in said.broken}.values()),
             remarks=tuple(said),
         )
 

@@ -47,7 +47,7 @@ def with_checks(frozen: Frozen, say: Callable[[str], None]) -> Frozen:
 def dry_run(frozen: Frozen, seats: list[Seat]) -> DryRun:
     """Round 0 as it would be sent. Refuses artifacts that a seat without file tools cannot be given whole."""
     plan, snapshot = frozen.plan, frozen.snapshot
-    prompts, first = Prompts(plan, Tree(snapshot), {}), []
+    prompts, first = Prompts(plan, Tree(snapshot, frozen.request.root), {}), []
     size = sum(file.size for file in snapshot.artifacts.values())
     for id, seat in zip(seat_ids(len(seats)), seats, strict=True):
         room = (seat.context_tokens or 0) * BYTES_PER_TOKEN

@@ -26,6 +26,7 @@ def terms(brief: Brief, snapshot: Snapshot) -> Terms:
         else None,
         hypotheses=brief.hypotheses,
         unshown=tuple(name for name, why in (snapshot.left_out or {}).items() if why == "binary"),
+        proofs=True,
         nothing_shown=bool(snapshot.artifacts) and not snapshot.shown,
     )
 

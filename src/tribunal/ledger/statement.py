@@ -1,21 +1,21 @@
 """Turn a seat's answer into a statement: in the ledger's ids, with its citations checked."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from tribunal.errors import MalformedReply
 from tribunal.ledger import remarks
 from tribunal.ledger.claim import Claim, Mark, Position, Rebuttal
-from tribunal.ledger.entries import Reading, Revision, Statement
+from tribunal.ledger.entries import Broken, Intended, Reading, Revision, Statement
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.packet import Packet
 from tribunal.ledger.remarks import Found, Remark
 from tribunal.ledger.replies.types import Answer, Closing, Leftover, Move, RawClaim
 from tribunal.records.brief import Brief, pick
 from tribunal.records.citation import Citation
+from tribunal.records.terms import Edit, Fix
 from tribunal.replies import closed
 
 
@@ -33,6 +33,8 @@ class Occasion:
     packet: Packet = Packet()  # noqa: RUF009 (it is frozen)
     set_aside: tuple[Remark, ...] = ()
     """From the seat's earlier tries at this step."""
+    as_fix: Callable[[Sequence[Edit]], Fix | None] = lambda _: None
+    quotes_intent: Callable[[str], bool] = lambda _: False
 
     @property
     def remarks(self) -> list[Remark]:
@@ -66,7 +68,8 @@ def faults(answer: Answer, occasion: Occasion, *, live: bool) -> list[str]:
         found.append(f"it begins at claim {answer.blocks[0].number}, so the start is missing")
 
     replied = {move.target for move in answer.moves if move.verb in ("attack", "concede")}
-    owed = [name for name, id in packet.theirs.items() if not occasion.ledger.claims[id].position]
+    ledger, tested = occasion.ledger, _tested(occasion).values()
+    owed = [name for name, id in packet.theirs.items() if not ledger.claims[id].position and id not in tested]
     if silent := [name for name in owed if name not in replied]:
         found.append(f"it has no ATTACK or CONCEDE for {', '.join(silent)}")
 
@@ -92,6 +95,11 @@ def unclear(answer: Answer, occasion: Occasion) -> list[str]:
     found = list(answer.unclear)
     if _reading(answer, occasion) == "vague":
         found.append(closed.UNREAD_RULE)
+    found += [
+        f"INTENDED {move.target} does not quote the author's words"
+        for move in answer.moves
+        if move.verb == "intended" and not occasion.quotes_intent(move.text)
+    ]
     bare = (move for move in answer.moves if move.verb == "withdraw" and not closed.is_a_reason(move.text))
     return found + [f"WITHDRAW {move.target} gives no reason" for move in bare if move.target in _objections(occasion)]
 
@@ -103,7 +111,7 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
     names = _names([claim.id for claim in own], fresh, answer.blocks)
     names |= {name: id for name, id in packet.theirs.items() if not ledger.claims[id].position}
 
-    names |= packet.settled
+    names |= packet.settled | _tested(occasion)
     about = _about_earlier(answer, occasion)
     names |= {move.target: f"{seat}{len(own) + len(fresh) + n}" for n, move in enumerate(about, 1)}
 
@@ -129,7 +137,7 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
     revisions = [
         Revision(id, move.text, move.probability, move.severity)
         for move, id in moves
-        if move.verb == "revise" and closed.is_a_reason(move.text)
+        if move.verb == "revise" and closed.is_a_reason(move.text) and id not in _tested(occasion).values()
     ]
 
     concessions = {
@@ -140,6 +148,7 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
     everything = (
         *(claim.id for claim in own if claim.standing and claim.id not in withdrawals),
         *(claim.id for claim in claims),
+        *(id for id in _accepted(answer, occasion) if ledger.claims[id].seat != seat),
         *(id for id in packet.settled.values() if ledger.claims[id].standing and ledger.claims[id].seat != seat),
         *(id for id, rebuttal in concessions.items() if rebuttal.verb == "concede" and not ledger.claims[id].position),
     )
@@ -159,10 +168,42 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
         needs=answer.needs,
         violation=answer.violation,
         unread_artifacts=(answer.unread and occasion.artifacts_in(answer.unread)) or (),
-        notes=tuple(_over_caps(answer, occasion)),
+        notes=(*_over_caps(answer, occasion), *_on_proofs(answer, occasion)),
         remarks=remarks.numbered(_remarks(answer, occasion), seat, occasion.round, occasion.remarks),
         reading=_reading(answer, occasion),
+        saw=tuple(packet.results.values()),
+        broken=tuple(
+            Broken(packet.results[move.target], seat, move.text, move.script)
+            for move in answer.moves
+            if move.verb == "broken" and move.target in packet.results
+        ),
+        intended=tuple(
+            Intended(names[move.target], seat, move.text)
+            for move in answer.moves
+            if move.verb == "intended"
+            and move.target[0] == "V"
+            and move.target in names
+            and occasion.quotes_intent(move.text)
+        ),
     )
+
+
+def _tested(occasion: Occasion) -> dict[str, str]:
+    """The claims whose one-sided result is in the prompt, by that result's id."""
+    return {name: occasion.ledger.checks[at].claim for name, at in occasion.packet.results.items()}
+
+
+def _accepted(answer: Answer, occasion: Occasion) -> Iterable[str]:
+    """The claims whose check held, and to which the seat has no objection."""
+    broken = {move.target for move in answer.moves if move.verb == "broken"}
+    runs = (occasion.ledger.checks[at] for name, at in occasion.packet.results.items() if name not in broken)
+    return (run.claim for run in runs if run.outcome == "holds")
+
+
+def _on_proofs(answer: Answer, occasion: Occasion) -> Iterable[str]:
+    for move in (move for move in answer.moves if move.verb == "broken" and move.target in occasion.packet.settled):
+        claim = occasion.packet.settled[move.target]
+        yield f"Seat {occasion.seat} calls the check that settled {claim} broken, which does not undo it: {move.text}"
 
 
 def _objections(occasion: Occasion) -> dict[str, str]:
@@ -180,9 +221,9 @@ def _reading(answer: Answer, occasion: Occasion) -> Reading | None:
 
 def _remarks(answer: Answer, occasion: Occasion) -> Iterable[Found]:
     terms, packet = occasion.ledger.terms, occasion.packet
-    known = {*packet.theirs, *packet.mine, *packet.settled, *(each.id for each in terms.earlier)}
+    known = {*packet.theirs, *packet.mine, *packet.settled, *packet.results, *(each.id for each in terms.earlier)}
     known |= {remark.id[1:] for remark in occasion.remarks}
-    stray = [f"{m.verb.upper()} {m.target}: {m.text}" for m in answer.moves if m.target not in known]
+    stray = [f"{m.verb.upper()} {m.target}: {m.text}" for m in answer.moves if m.target not in known or _is_misaimed(m)]
     stray += [] if terms.quick else filter(None, (answer.needs, answer.violation))
     answer = replace(answer, leftovers=(*answer.leftovers, *(Leftover("outside", text) for text in stray)))
     return (
@@ -190,6 +231,11 @@ def _remarks(answer: Answer, occasion: Occasion) -> Iterable[Found]:
         if terms.quick
         else remarks.in_answer(answer, is_approval=terms.kind == "approval")
     )
+
+
+def _is_misaimed(move: Move) -> bool:
+    """A result takes BROKEN or INTENDED, and nothing else takes those."""
+    return move.verb not in ("concede", "test") and (move.verb in ("broken", "intended")) != move.target.startswith("V")
 
 
 def _names(own: list[str], fresh: list[str], blocks: tuple[RawClaim, ...]) -> dict[str, str]:
@@ -219,6 +265,9 @@ def new_claim(id: str, block: RawClaim, rests_on: tuple[str, ...], occasion: Occ
         marks=_marks(block.marks),
         assigned=occasion.round == "challenge",
         guessed=block.guessed,
+        title=block.title,
+        fix=occasion.as_fix(block.edits) if block.edits else None,
+        remedy=block.remedy,
     )
 
 
@@ -261,7 +310,13 @@ def _position(closing: Closing, rests_on: tuple[str, ...], occasion: Occasion) -
         text=closing.text,
         rests_on=rests_on,
         position=Position(
-            closing.question, closing.stance, option, closing.stable, closing.counter, closing.rests_on is not None
+            closing.question,
+            closing.stance,
+            option,
+            closing.stable,
+            closing.counter,
+            closing.rests_on is not None,
+            closing.next,
         ),
     )
 
@@ -283,6 +338,10 @@ def _rebuttals(answer: Answer, occasion: Occasion) -> dict[str, Rebuttal]:
             rebuttals[id] = Rebuttal(
                 occasion.seat, occasion.round, move.verb, move.text, move.probability, test, citation
             )
+    for move in (move for move in answer.moves if move.verb == "broken" and move.target in occasion.packet.results):
+        run = occasion.ledger.checks[occasion.packet.results[move.target]]
+        if run.outcome == "holds" and occasion.ledger.claims[run.claim].seat != occasion.seat:
+            rebuttals.setdefault(run.claim, Rebuttal(occasion.seat, occasion.round, "attack", move.text))
     return rebuttals
 
 
@@ -294,40 +353,3 @@ def _over_caps(answer: Answer, occasion: Occasion) -> Iterable[str]:
         ):
             if count > cap:
                 yield f"Seat {occasion.seat} went over a cap in {occasion.round}: {count} {unit}, against {cap}."
-
-
-def restatement(answer: Answer, occasion: Occasion) -> Statement:
-    """A line for each claim, as asked. A whole block in the same words is taken too."""
-    ledger, packet, seat = occasion.ledger, occasion.packet, occasion.seat
-    own = {claim.text: claim.id for claim in ledger.assertions() if claim.seat == seat}
-    wants_steps = [packet.mine[name] for name, hint in packet.hints.items() if hint == "steps"]
-    count = sum(claim.seat == seat for claim in ledger.assertions())
-    ids, again, steps = {}, {}, list[Claim]()
-    for number, block in enumerate(answer.blocks, 1):
-        id = ids[str(block.number or number)] = own.get(block.text, f"{seat}{count + len(steps) + 1}")
-        rests_on = tuple(ids[name] for name in block.depends_on if ids.get(name, id) != id)
-        if block.text in own:
-            again[id] = new_claim(id, block, rests_on, occasion)
-        elif wants_steps:
-            steps.append(new_claim(id, block, rests_on or tuple(step.id for step in steps[-1:]), occasion))
-        else:
-            del ids[str(block.number or number)]
-
-    withdrawals = {}
-    for move in (move for move in answer.moves if move.target in packet.mine):
-        claim, citation = ledger.claims[packet.mine[move.target]], occasion.cite(move.text)
-        if move.verb == "withdraw":
-            withdrawals[claim.id] = move.text
-        elif move.probability is not None:
-            claim = replace(claim, text=move.text) if move.verb == "revise" else claim
-            cited = replace(claim, evidence=move.text, citation=citation) if citation.pointers else claim
-            again[claim.id] = replace(cited, confidence=move.probability)
-
-    if silent := [name for name, id in packet.mine.items() if id not in again and id not in withdrawals]:
-        raise MalformedReply(f"it has no KEEP, with a number, or WITHDRAW for {', '.join(silent)}")
-    for id in (id for id in wants_steps if id in again and steps and not again[id].rests_on):
-        again[id] = replace(again[id], rests_on=(steps[-1].id,))
-    kept = set(packet.mine.values()) - withdrawals.keys()
-    asked = (claim for id, claim in again.items() if id in kept)
-    revisions = tuple(Revision(claim.id, claim.text, claim.confidence, restated=claim) for claim in asked)
-    return Statement(seat, tuple(steps), revisions=revisions, withdrawals=withdrawals, violation=answer.violation)

@@ -1,9 +1,11 @@
 """Derive each row's links, relevance and status from the facts in the ledger."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from tribunal.ledger import results
 from tribunal.ledger.claim import Claim, Position, Ruling
 from tribunal.ledger.ledger import Ledger
 from tribunal.records.citation import FOUND, STRUCK
@@ -50,12 +52,20 @@ def _with(ledger: Ledger, rows: list[Claim]) -> Ledger:
 
 
 def _linked(ledger: Ledger) -> Ledger:
-    groups = {id: {id} for id in ledger.claims}
-    for one, other in ledger.same:
+    claims, proofs = ledger.claims, ledger.terms.proofs
+    pairs = [(one, other) for one, other in ledger.same if not proofs or claims[one].seat != claims[other].seat]
+    groups = {id: {id} for id in claims}
+    for one, other in pairs:
         if groups[one] is not groups[other]:
             larger, smaller = sorted((groups[one], groups[other]), key=len, reverse=True)
             larger |= smaller
             groups.update(dict.fromkeys(smaller, larger))
+    # One claim may cover two of another seat's. That never merges those two, so such a group keeps its direct links.
+    direct = {id: {id} for id, group in groups.items() if proofs and _has_a_seat_twice(ledger, group)}
+    for one, other in (pair for pair in pairs if pair[0] in direct):
+        direct[one].add(other)
+        direct[other].add(one)
+    groups |= direct
     rivals = defaultdict(list)
     for conflict in ledger.conflicts:
         one, other = conflict.pair
@@ -70,23 +80,39 @@ def _linked(ledger: Ledger) -> Ledger:
     )
 
 
+def _has_a_seat_twice(ledger: Ledger, ids: Collection[str]) -> bool:
+    return len(ids) > len(ledger.seats) or len({ledger.claims[id].seat for id in ids}) < len(ids)
+
+
+def _equals(ledger: Ledger, id: str) -> tuple[str, ...]:
+    """The claim, and those that say just the same. A ruling on a part says nothing of the whole, nor the reverse."""
+    claims = ledger.claims
+    group = (id, *claims[id].same)
+    covers = ledger.terms.proofs and any(_has_a_seat_twice(ledger, claims[each].same) for each in group)
+    return (id,) if covers else group
+
+
 def _rulings(ledger: Ledger) -> dict[str, Ruling]:
     unanimous = {frozenset(conflict.pair) for conflict in ledger.conflicts if conflict.unanimous}
 
     def reach(ruling: Ruling) -> list[tuple[str, Ruling]]:
-        group = (ruling.source, *ledger.claims[ruling.source].same)
+        group = _equals(ledger, ruling.source)
         rivals = [r for id in group for r in ledger.claims[id].conflicts if ruling.holds and {id, r} in unanimous]
-        beaten = [id for rival in rivals for id in (rival, *ledger.claims[rival].same)]
+        beaten = [id for rival in rivals for id in _equals(ledger, rival)]
         reached = [(id, ruling) for id in group] + [(id, replace(ruling, holds=False)) for id in beaten]
         return [(id, found) for id, found in reached if not ledger.claims[id].position]
 
-    by_check = defaultdict(list)
-    for run in {run.claim: run for run in ledger.checks if run.outcome != "unsettled"}.values():
+    by_check, runs = defaultdict(list), results.unbroken(ledger)
+    for run in runs.values():
         for id, ruling in reach(Ruling(run.outcome == "holds", "check", run.claim)):
             by_check[id].append(ruling)
     # Two checks that disagree settle nothing: neither the claim they meet on, nor what either would have settled.
     doubted = {r.source for found in by_check.values() if len({r.holds for r in found}) > 1 for r in found}
-    rulings = {id: ruling for id, found in by_check.items() for ruling in found[::-1] if ruling.source not in doubted}
+    doubted -= {run.claim for run in runs.values() if run.proof and ledger.claims[run.claim].severity}
+    doubted |= {run.claim for at, run in runs.items() if results.unseen_by(ledger, at)}
+    counted = ((id, ruling) for id, found in by_check.items() for ruling in found[::-1] if ruling.source not in doubted)
+    # Where two proved defects meet on a claim, it is not refuted.
+    rulings = dict(sorted(counted, key=lambda pair: pair[1].holds))
     for finding in ledger.findings:
         own = Ruling(finding.holds, "owner", finding.claim)
         rulings.update([*reach(own), (finding.claim, own)])
@@ -114,6 +140,7 @@ def _contested(ledger: Ledger, shared: set[str]) -> set[str]:
         if any(not ledger.claims[rival].ruling or _holds(ledger.claims[rival]) for rival in claim.conflicts)
         or claim.citation.result == "unverified"
         or (claim.severity == "blocker" and ships and not supports_choice(ledger, claim))
+        or (ledger.terms.proofs and claim.serious and not claim.assigned and len(ledger.authors(claim)) == 1)
         # What every seat said alone is common ground, even between seats that draw different conclusions from it.
         or (differing and (claim.id in reasons or claim.serious) and claim.id not in shared)
     }

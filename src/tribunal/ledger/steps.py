@@ -1,11 +1,14 @@
 """The steps that a panel and an ask share. Each asks the seats, unless the ledger has its result already."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
+from tribunal import text
 from tribunal.errors import MalformedReply
-from tribunal.evidence import unread
+from tribunal.evidence import edits, quotes, unread
 from tribunal.evidence.citations import Citations
 from tribunal.evidence.tree import Tree
 from tribunal.ledger import packet, remarks
@@ -17,9 +20,11 @@ from tribunal.ledger.remarks import Found, Remark
 from tribunal.ledger.replies import match
 from tribunal.ledger.replies.reader import read_answer, read_report
 from tribunal.ledger.replies.types import Report
+from tribunal.ledger.restatement import restatement
 from tribunal.ledger.second_try import Tries
 from tribunal.ledger.state import LedgerState
-from tribunal.ledger.statement import Occasion, faults, restatement
+from tribunal.ledger.statement import Occasion, faults
+from tribunal.records.terms import Severity
 from tribunal.records.value import Value
 from tribunal.replies.json import is_json, stray_words
 from tribunal.runs.caller import Caller, Question
@@ -48,7 +53,7 @@ class LedgerSteps:
             if not seat.has_files:
                 listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
                 self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
-        self.prompts = Prompts(self.plan, self.tree, own_names, checks=caller.sandbox is not None)
+        self.prompts = Prompts(self.plan, self.tree, own_names, caller.sandbox is not None, caller.settings.toolchain)
 
     @property
     def ledger(self) -> Ledger:
@@ -91,6 +96,7 @@ class LedgerSteps:
             held=lambda shown: occasion(shown).remarks,
             flaws=lambda said: tries[said.seat].flaws,
             told_as=step,
+            tally=_findings if step == "r0" and not self.plan.terms.quick else None,
         )
         statements = tuple(filter(None, (tries[id].standing(occasion(shown)) for id, shown in deal.packets.items())))
         masked = self.prompts.masked(self.ledger, deal.packets)
@@ -167,7 +173,25 @@ class LedgerSteps:
 
     def _occasion(self, step: str, shown: Packet, set_aside: tuple[Remark, ...] = ()) -> Occasion:
         artifacts_in = partial(unread.artifacts_in, tree=self.tree)
-        return Occasion(shown.reader, step, self.ledger, self.cite, artifacts_in, self.plan.brief, shown, set_aside)
+        as_fix, brief = partial(edits.as_fix, tree=self.tree), self.plan.brief
+        return Occasion(
+            shown.reader,
+            step,
+            self.ledger,
+            self.cite,
+            artifacts_in,
+            brief,
+            shown,
+            set_aside,
+            as_fix,
+            self._quotes_intent,
+        )
+
+    def _quotes_intent(self, said: str) -> bool:
+        change = self.state.snapshot.change
+        stated = quotes.Text(f"{change.intent if change else ''}\n{self.plan.brief.text}")
+        quoted = [said, *re.findall(r'["“]([^"“”]+)["”]', said)]
+        return any(len(quote.split()) >= 3 and stated.find(quote) for quote in quoted)
 
     def _report(self, shown: Packet, raw: str) -> Report:
         said = read_report(raw)
@@ -182,3 +206,9 @@ class LedgerSteps:
         scores = {id: rating for id, rating in rated.items() if self.ledger.claims[id].position}
         same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
         return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections))
+
+
+def _findings(said: Statement) -> str:
+    severities = Counter(claim.severity for claim in said.claims if claim.severity)
+    each = ", ".join(f"{severities[name]} {name}" for name in get_args(Severity) if name in severities)
+    return f"{text.count(severities.total(), 'finding')} ({each})" if each else "no findings"

@@ -110,6 +110,7 @@ class Launch:
                 root=request.root,
                 out=self.out,
                 memo=archive.Memo(str(self.config.resolve()) if self.config else None, self.checks),
+                on_folder=attempts.note,
             ) as run,
         ):
             by_id = dict(zip(run.names, seats, strict=True))

@@ -6,10 +6,11 @@ import msgspec
 from msgspec import Struct
 
 from tribunal.records import citation
-from tribunal.records.terms import Mode, Provenance, Rule, Severity, Stance, Status, StopRule
+from tribunal.records.terms import CheckOutcome, Mode, Proof, Provenance, Rule, Severity, Stance, Status, StopRule
 
 FORMAT = 1
 State = Literal["done", "incomplete", "waiting"]
+Support = Literal["proved", "agreed", "disputed", "unconfirmed"]
 
 
 class PointerRow(Struct, frozen=True):
@@ -83,6 +84,26 @@ class CheckRow(Struct, frozen=True):
     consent: str
     why: str
     output: str
+    before: CheckOutcome | None
+    fixed: CheckOutcome | None
+
+
+class FixRow(Struct, frozen=True):
+    patch: str
+    tried: Literal["works", "fails"] | None
+
+
+class FindingRow(Struct, frozen=True):
+    claims: list[str]
+    title: str
+    severity: Severity
+    path: str | None
+    line: int | None
+    proof: Proof | None
+    fix: FixRow | None
+    support: Support
+    was_there_before: bool
+    since: Literal["remaining", "new"] | None
 
 
 class EarlierRow(Struct, frozen=True):
@@ -126,6 +147,7 @@ class Result(Struct, frozen=True, kw_only=True):
     cost_usd: float | None
     stop_rule: StopRule | None = None
     questions: list[QuestionRow] = []
+    findings: list[FindingRow] = []
     claims: list[ClaimRow] = []
     checks: list[CheckRow] = []
     earlier: list[EarlierRow] = []

@@ -20,6 +20,8 @@ Status = Literal[
     "surviving-dissent",
 ]
 Provenance = Literal["USER-FACT", "PANELIST-CLAIM", "INFERENCE", "VERIFIED"]
+CheckOutcome = Literal["holds", "refuted", "unsettled"]
+Proof = Literal["regression", "existing", "reproduced"]
 StopRule = Literal["agreed at Round 0", "positions converged", "everything settled", "nothing changed", "last round"]
 Rule = Literal["verified-blocker", "same-position", "no-stable-position", "pending-check", "tie-break", "undecided"]
 
@@ -32,12 +34,50 @@ class Script(Value, frozen=True):
 Mode = Stance
 
 
+class Edit(Value, frozen=True):
+    """Replace `old`, which the file has once, with `new`. With no `old`, the file is new."""
+
+    path: str
+    old: str
+    new: str
+
+
+class Fix(Value, frozen=True):
+    edits: tuple[Edit, ...]
+    patch: str
+    fault: str = ""
+    """Why it does not apply to the frozen files."""
+
+
 class CheckRun(Value, frozen=True, tag="check"):
     claim: str
-    outcome: Literal["holds", "refuted", "unsettled"]
+    outcome: CheckOutcome
     output: str
     why: str = ""
     consent: Literal["fair", "owner"] = "fair"
+    before: CheckOutcome | None = None
+    """On the code before the change. None if there is none, or the script did not hold on the change."""
+    fixed: CheckOutcome | None = None
+    """With the fix of the claim `fix_of` applied."""
+    fix_of: str | None = None
+    owner_checks: dict[str, bool] = {}
+    """The brief's checks that passed without the fix, and whether each passed with it."""
+    one_sided: bool = False
+    """The script has said only one thing, so it settles nothing until the seats that it goes against have seen it."""
+    repair: Script | None = None
+    """The script that ran, if a seat gave it in place of a broken one."""
+
+    @property
+    def proof(self) -> Proof | None:
+        if self.outcome == "holds" and self.before == "refuted":
+            return "regression"
+        if self.outcome == "holds" and self.fixed == "refuted":
+            return "existing" if self.before == "holds" else "reproduced"
+        return None
+
+    @property
+    def fix_works(self) -> bool:
+        return self.fixed == "refuted" and all(self.owner_checks.values())
 
 
 class Thresholds(Value, frozen=True, forbid_unknown_fields=True):

@@ -54,6 +54,8 @@ class Question(Generic[T]):
     """Two malformed answers do not stop the run."""
     told_as: str | None = None
     """The step's name as the seat is told it, where that differs."""
+    tally: Callable[[T], str] | None = None
+    """What a usable answer holds, in a few words, for whoever is watching."""
     search: bool = False
     """Switch on the seat's own web search, if it has one."""
 
@@ -195,6 +197,8 @@ class Caller:
                 if fresh:
                     trouble = cause or (complaint and "incomplete")
                     self.progress.finished(self.run.names[id], question.step, call.seconds, trouble or None)
+                    if question.tally and not trouble:
+                        self.progress.say(f"{self.run.names[id]}: {question.tally(usable[-1])}")
                 unread = (answer.strip() if cause in (None, *_UNREADABLE) else "") or unread
                 causes += [cause] if cause else []
                 if not tries_again(cause, complaint, is_on_record=bool(past)):
@@ -203,7 +207,6 @@ class Caller:
                 return usable
             if fresh:
                 raise SeatFailed(id, self.seats[id], causes[-1], self._evidence(call, complaint))
-            # That failure stopped an earlier process. This one is the resume, and tries afresh.
             # That failure stopped an earlier process. This one is the resume, and tries afresh.
 
     async def _call(self, id: str, question: Question[Any], complaint: str, unread: str) -> Call:

@@ -10,6 +10,7 @@ from tribunal.seats.failures import Cause
 
 ASKED, DECLINED = "checks asked for", "checks declined"
 """The steps that record what the user said about the seats' checks."""
+SANDBOX_WORKS = "sandbox works"
 Choice = Literal["accept", "show", "clarify", "escalate", "release", "dismiss", "answer", "outcome"]
 
 

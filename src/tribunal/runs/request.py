@@ -44,7 +44,7 @@ def from_file(path: Path, project: Path | None) -> Request:
 
 
 def from_question(
-    question: str, paths: Sequence[Path], approve: bool, options: Sequence[str], project: Path | None
+    question: str, paths: Sequence[Path], approve: bool, options: Sequence[str], project: Path | None, words: int = 800
 ) -> Request:
     question = text.printable(os.fsencode(question).decode(errors="replace")).strip()
     if not question:
@@ -63,6 +63,7 @@ def from_question(
         questions=(question,),
         kind="approval" if approve else "choice" if options else "open",
         artifacts=tuple(os.path.relpath(full.parent.resolve() / full.name, root) for full in map(base.joinpath, paths)),
+        max_words=words,
         options=tuple(Option(label, text.line(option)) for label, option in zip(seat_ids(26), options, strict=False)),
     )
     return written(brief, root)

@@ -72,9 +72,11 @@ class Run:
         root: Path,
         out: Path | None,
         memo: archive.Memo,
+        on_folder: Callable[[Path], None] = lambda _: None,
     ) -> Iterator["Run"]:
         today = date.today().isoformat()
         with locks.new_folder(root, out, title, today) as folder:
+            on_folder(folder)
             project, settings = os.path.relpath(root, folder), msgspec.Raw(msgspec.json.encode(plan))
             journal = Journal(folder)
             start = Start(

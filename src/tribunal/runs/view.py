@@ -47,7 +47,7 @@ class View(ABC):
 
     @property
     def notes(self) -> list[str]:
-        return [*_left_out(self.snapshot), *self.run.notes]
+        return [*left_out(self.snapshot), *self.run.notes]
 
     @cached_property
     def seats(self) -> list[SeatRow]:
@@ -92,9 +92,9 @@ class View(ABC):
         return templating.render("templates/html/unfinished.html", view=self)
 
 
-def _left_out(snapshot: Snapshot) -> Iterator[str]:
+def left_out(snapshot: Snapshot) -> Iterator[str]:
     if snapshot.change and snapshot.change.left_out:
         yield f"Not in the diff, and not reviewed: {', '.join(snapshot.change.left_out)}."
-    if left_out := [f"{path} ({WHY_LEFT_OUT[why]})" for path, why in (snapshot.left_out or {}).items()]:
-        more = f", and {len(left_out) - _NAMED:,} more" if len(left_out) > _NAMED else ""
-        yield f"Not shown to the seats, and not reviewed: {', '.join(left_out[:_NAMED])}{more}."
+    if named := [f"{path} ({WHY_LEFT_OUT[why]})" for path, why in (snapshot.left_out or {}).items()]:
+        more = f", and {len(named) - _NAMED:,} more" if len(named) > _NAMED else ""
+        yield f"Not shown to the seats, and not reviewed: {', '.join(named[:_NAMED])}{more}."

@@ -4,7 +4,19 @@ import json
 import random
 
 import pytest
-from saying import COMPARISON, CONCEDE_ALL, CONSTANT, INVENTED, LIMITER, claim, closing, holding, rejects, ships
+from saying import (
+    COMPARISON,
+    CONCEDE_ALL,
+    CONSTANT,
+    INVENTED,
+    LIMITER,
+    accepting,
+    claim,
+    closing,
+    holding,
+    rejects,
+    ships,
+)
 
 from tribunal import cli
 from tribunal.ledger.replies.plain import read_answer
@@ -327,7 +339,7 @@ def test_nothing_is_fixed_while_its_files_are_unchanged_or_at_a_low_probability(
     lab.git("init")
     lab.write("other.py", "x = 1\n")
     objecting = claim("Six get in.", cited, severity="blocker") + closing("dont")
-    lab.seat(ann=objecting, bob=claim("Hm.") + closing("dont"))
+    lab.seat(ann=accepting(objecting), bob=accepting(claim("Hm.") + closing("dont")))
     lab.run("panel", "--diff")
     for name, content in edits.items():
         lab.write(name, content)
@@ -340,7 +352,7 @@ def test_nothing_is_fixed_while_its_files_are_unchanged_or_at_a_low_probability(
 
 def test_an_earlier_major_is_not_lost_to_silence(lab):
     objecting = claim("Six get in.", COMPARISON, severity="major") + closing("dont")
-    lab.panel(ann=objecting, bob=claim("Hm.") + closing("dont"))
+    lab.panel(ann=accepting(objecting), bob=accepting(claim("Hm.") + closing("dont")))
     assert "earlier major D1" in lab.panel("--since", lab.latest, ann=SOUND, bob=SOUND).bars
 
 

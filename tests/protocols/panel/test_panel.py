@@ -6,7 +6,19 @@ import re
 
 import pytest
 from conftest import APPROVAL, CHOICE, OPEN
-from saying import ATTACK_ALL, COMPARISON, CONCEDE_ALL, CONSTANT, INVENTED, claim, closing, holding, rejects, ships
+from saying import (
+    ATTACK_ALL,
+    COMPARISON,
+    CONCEDE_ALL,
+    CONSTANT,
+    INVENTED,
+    accepting,
+    claim,
+    closing,
+    holding,
+    rejects,
+    ships,
+)
 
 import tribunal
 
@@ -48,14 +60,23 @@ def test_one_seat_finds_a_bug_and_the_other_concedes(lab):
     assert (done.code, done.mode, done.json["calls"], done.json["stop_rule"]) == (1, "dont", 6, "positions converged")
     assert done.statuses == {"A1": "conceded", "AQ1": "conceded", "B1": "overturned", "BQ1": "conceded"}
     verdict = lab.read("verdict.md")
-    assert "| blocker | limiter.py:8 | **A1** It lets a sixth attempt through. | conceded |" in verdict
+    assert "| blocker | limiter.py:8 | **A1** | conceded |" in verdict
     assert "## 1. Independent agreement\n\nNone." in verdict
 
 
-def test_two_rejections_for_different_reasons_are_dont_at_round_0(lab):
-    done = lab.panel(ann=rejects(), bob=rejects("It has no lock."))
-    assert (done.code, done.mode, done.json["rounds"]) == (0, "dont", ["r0"])
-    assert (done.statuses["AQ1"], done.statuses["A1"]) == ("agreed-r0", "open")
+def test_a_blocker_that_one_seat_alone_raised_is_examined_though_both_reject(lab):
+    done = lab.panel(ann=holding(rejects(), "dont"), bob=accepting(rejects("It has no lock.")))
+    assert (done.code, done.mode, done.json["rounds"]) == (0, "dont", ["r0", "r1"])
+    assert (done.statuses["AQ1"], done.statuses["A1"], done.statuses["B1"]) == (
+        "agreed-r0",
+        "conceded",
+        "surviving-dissent",
+    )
+    assert [(each["claims"], each["support"]) for each in done.json["findings"]] == [
+        (["A1"], "agreed"),
+        (["B1"], "disputed"),
+    ]
+    assert "ann (scripted) disagrees: It does not follow." in lab.read("summary.md")
 
 
 @pytest.mark.parametrize("replies", [CONCEDE_ALL, ATTACK_ALL])
@@ -144,7 +165,7 @@ def test_no_stable_position_asks_for_a_check(lab):
         ann={"r0": claim("Unclear.") + unsure, "r1": CONCEDE_ALL + unsure}, bob=holding(ships(), "ship", CONCEDE_ALL)
     )
     assert (done.mode, done.statuses["AQ1"]) == ("decide-after-check", "no-stable-position")
-    assert "run a load test" in lab.read("verdict.md").split("## Next")[1]
+    assert "run a load test" in lab.read("summary.md")
 
 
 def test_a_check_that_has_not_run_on_a_claim_in_dissent_asks_for_it(lab):
@@ -182,7 +203,7 @@ def test_a_second_try_is_told_its_failed_pointers_and_can_mend_them(lab):
 def test_an_ungrounded_rejection_is_no_dont(lab):
     guess = claim("Bad.", "ASSUMPTION") + closing("dont")
     assert lab.panel(ann=guess, bob=guess).mode == "human-call"
-    assert lab.panel(ann=guess, bob=rejects()).mode == "dont"
+    assert lab.panel(ann=accepting(guess), bob=accepting(rejects())).mode == "dont"
 
 
 def test_a_seat_that_never_read_cannot_ship_on_a_borrowed_quotation(lab):
@@ -256,7 +277,8 @@ def test_a_choice_of_different_options_is_disputed(lab):
 
 def test_in_a_choice_a_blocker_given_as_a_reason_is_against_the_other_option(lab):
     first = claim("Memory is per process.", severity="blocker") + closing("ship", option="B", rests_on="1")
-    assert lab.panel(brief=CHOICE, ann=first, bob=ships(option="B")).mode == "ship"
+    ann, bob = accepting(first, "ship", option="B", rests_on="M1"), accepting(ships(option="B"), "ship", option="B")
+    assert lab.panel(brief=CHOICE, ann=ann, bob=bob).mode == "ship"
 
 
 def test_an_option_that_is_not_on_offer_is_out_of_shape(lab):
@@ -340,10 +362,11 @@ def test_a_dry_run_shows_the_plan_and_calls_nobody(lab):
 
 
 def test_the_summary_goes_to_stdout_and_progress_to_stderr(lab):
-    lab.seat(ann=rejects(), bob=rejects("It has no lock."))
+    lab.seat(ann=rejects(), bob=rejects())
     done = lab.run("panel", "brief.md")
     assert done.out.split()[0] == "dont" and "limiter.py:8" in done.out and done.out.endswith("/verdict.md\n")
     assert "ann: Round 0 answered after 0:0" in done.err and "\x1b" not in done.err
+    assert "ann: 1 finding (1 blocker)" in done.err and lab.read("summary.md") in done.out
 
 
 def test_the_python_api_returns_what_json_prints(lab):

@@ -2,7 +2,19 @@
 
 import pytest
 from conftest import APPROVAL, CHOICE, OPEN
-from saying import ATTACK_ALL, COMPARISON, CONCEDE_ALL, CONSTANT, LIMITER, claim, closing, holding, rejects, ships
+from saying import (
+    ATTACK_ALL,
+    COMPARISON,
+    CONCEDE_ALL,
+    CONSTANT,
+    LIMITER,
+    accepting,
+    claim,
+    closing,
+    holding,
+    rejects,
+    ships,
+)
 
 HYPOTHESES = OPEN + "\n## Hypotheses\n\n- The comparison is wrong\n- The constant is wrong\n"
 TWO_QUESTIONS = APPROVAL.replace("Can it ship?", "- **Q1** Can it ship to staging?\n- **Q2** And to production?")
@@ -33,7 +45,8 @@ def test_nothing_from_assigned_sides_is_agreed_at_round_0(lab):
 @pytest.fixture
 def mended(lab):
     lab.panel(
-        ann=rejects("A: six get in."), bob=claim("B: the limit is fixed in code.", severity="major") + closing("dont")
+        ann=accepting(rejects("A: six get in.")),
+        bob=accepting(claim("B: the limit is fixed in code.", severity="major") + closing("dont")),
     )
     lab.write("limiter.py", LIMITER.replace(">", ">="))
     return lab.latest

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from tribunal.replies.words import references
 
 _FIELDS = (
-    "CLAIM|EVIDENCE|CONFIDENCE|FALSIFIER|SEVERITY|CHECK|DEPENDS[ _]ON|MARKS|"
-    "VERDICT(?:[ _]INPUT)?|STANCE|OPTION|RESTS[ _]ON|COUNTER|UNREAD|NEEDS|VIOLATION|FRAMING"
+    "CLAIM|TITLE|EVIDENCE|CONFIDENCE|FALSIFIER|SEVERITY|CHECK|FIX|DEPENDS[ _]ON|MARKS|"
+    "VERDICT(?:[ _]INPUT)?|STANCE|OPTION|RESTS[ _]ON|COUNTER|NEXT|UNREAD|NEEDS|VIOLATION|FRAMING"
 )
 _LEAD = (
     r"(?P<lead>[\s#*_`+•|\u2600-\u27bf\ufe0f\U0001f300-\U0001faff-]{0,16})"
@@ -21,9 +21,9 @@ _LABEL = re.compile(
     re.I,
 )
 _MOVE = re.compile(
-    rf"{_LEAD}(?:\[?(?P<before>[PMDX]\d{{1,5}})\]?[\s*_:–—-]{{1,6}})?(?P<partly>PART(?:IAL|LY|IALLY) )?"
-    r"(?P<label>(?a:ATTACK|CONCEDE|TEST|REVISE|WITHDRAW|FIXED|REMAINS|KEEP))\b"
-    r"(?P<targets>(?:(?:[\s*_`:,&\[–-]|and){1,6}[PMDX]\d{1,5}\b\]?)*)[*_`]{0,3}(?:: ?(?=\([\d.%]{1,6}\))| ?)"
+    rf"{_LEAD}(?:\[?(?P<before>[PMDXV]\d{{1,5}})\]?[\s*_:–—-]{{1,6}})?(?P<partly>PART(?:IAL|LY|IALLY) )?"
+    r"(?P<label>(?a:ATTACK|CONCEDE|TEST|REVISE|WITHDRAW|FIXED|REMAINS|KEEP|BROKEN|INTENDED))\b"
+    r"(?P<targets>(?:(?:[\s*_`:,&\[–-]|and){1,6}[PMDXV]\d{1,5}\b\]?)*)[*_`]{0,3}(?:: ?(?=\([\d.%]{1,6}\))| ?)"
     r"(?:[(\[](?P<odds>[^()\[\]]{1,40})[)\]]|(?P<bare>[01]?\.\d{1,4})(?=:))?(?P<close>[*_`]{0,3}) ?(?P<mark>[:.–—-]?)",
     re.I,
 )
@@ -33,8 +33,9 @@ _GLUED = re.compile(r"(?<=[.!?…:])(?= ?(?:\*\*|#{1,4} )?(?:CLAIM|VERDICT|ATTAC
 _ANOTHER = re.compile(rf"(?<=[^\w*\"`])(?=(?:\*\*)?(?:{_FIELDS})(?:\*\*)?:)")
 _FENCE = re.compile(r"\s{0,12}(`{3,}+|~{3,}+)([^`]*)")
 _BREAK = re.compile(r" {0,3}(?:#{1,6}\s.*|([-*_=])(?: ?\1){2,}\s*)")
+EDIT_BEGINS, EDIT_ENDS = re.compile(r"([ \t]*)<{5,9} ?SEARCH\s*"), re.compile(r"[ \t]*>{5,9} ?REPLACE\s*")
 _SHORT = {"CONFIDENCE", "SEVERITY", "STANCE", "OPTION", "RESTS ON", "DEPENDS ON"}
-_LONG = {"CLAIM", "EVIDENCE", "CHECK", "ATTACK", "CONCEDE", "TEST", "FIXED", "REMAINS"}
+_LONG = {"CLAIM", "EVIDENCE", "CHECK", "ATTACK", "CONCEDE", "TEST", "FIXED", "REMAINS", "FIX", "BROKEN", "NEXT"}
 
 
 @dataclass
@@ -70,10 +71,12 @@ def fields(text: str, *, wrapped: bool) -> tuple[list[Field], bool]:
     shouts = "CLAIM" in text or "STANCE" in text
     found: list[Field] = []
     current: Field | None = None
-    fence, wrapping, about = "", False, ""
+    fence, wrapping, about, editing = "", False, "", False
     for line in _lines(text):
         mark = _FENCE.fullmatch(line)
-        if fence:
+        if current and current.label == "FIX" and (editing or EDIT_BEGINS.fullmatch(line)):
+            editing = not EDIT_ENDS.fullmatch(line)
+        elif fence:
             fence = "" if mark and mark[1].startswith(fence) and not mark[2].strip() else fence
         elif mark and wrapped and not _holds_code(current, mark[2], wrapping):
             current, wrapping = None, not wrapping
@@ -94,7 +97,7 @@ def fields(text: str, *, wrapped: bool) -> tuple[list[Field], bool]:
         if not current and not (found and found[-1].label == ""):
             found.append(Field(""))
         (current or found[-1]).add(line)
-    return found, not fence
+    return found, not (fence or editing)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -153,6 +156,9 @@ def _meant_as_label(found: re.Match[str], shouts: bool) -> bool:
     word = found["label"]
     if word.upper() == "OPTION" and (found["number"] or found["mark"] != ":"):
         return word.isupper() and not found["number"]
+    # Beside labels in capitals, "Fix: use a lock" is a sentence of the field above it.
+    if word.upper() in ("TITLE", "FIX", "NEXT") and (found["mark"] != ":" or (shouts and not word.isupper())):
+        return False
     if word.isupper():
         return found["mark"] != "=" and (found["mark"] != "." or found.string[found.end() :][:1] in " *_")
     # Beside labels in capitals, `check:` or `severity:` is a line of someone's YAML.
@@ -165,7 +171,11 @@ def _holds_code(current: Field | None, info: str, wrapping: bool) -> bool:
     if current is None:
         return False
     if wrapping and not info.strip():
-        return current.label in ("CLAIM", "EVIDENCE") or (current.label == "CHECK" and not current.filled)
+        return (
+            current.label in ("CLAIM", "EVIDENCE")
+            or (current.label == "CHECK" and not current.filled)
+            or current.label in ("FIX", "BROKEN")
+        )
     return current.label in _LONG or current.label == "FALSIFIER"
 
 

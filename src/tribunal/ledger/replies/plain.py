@@ -8,7 +8,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from tribunal.ledger.replies import labels
+from tribunal.ledger.replies import edits, labels
 from tribunal.ledger.replies.labels import Field
 from tribunal.ledger.replies.types import Answer, Closing, Leftover, LeftoverKind, Move, RawClaim, Verb
 from tribunal.records.terms import Severity
@@ -16,7 +16,7 @@ from tribunal.replies import closed, tone, words
 from tribunal.replies.cleaning import clean
 from tribunal.replies.closed import Reading
 
-_OF_A_CLAIM = {"EVIDENCE", "CONFIDENCE", "FALSIFIER", "SEVERITY", "CHECK", "DEPENDS ON", "MARKS"}
+_OF_A_CLAIM = {"EVIDENCE", "CONFIDENCE", "FALSIFIER", "SEVERITY", "CHECK", "FIX", "DEPENDS ON", "MARKS", "TITLE"}
 _NOTICES = ("UNREAD", "NEEDS", "VIOLATION")
 _CLOSED = ("STANCE", "SEVERITY", "UNREAD")
 _ONE_LINE = ("CONFIDENCE", "SEVERITY", "STANCE", "OPTION", "RESTS ON", "DEPENDS ON")
@@ -68,6 +68,8 @@ class _Assembly:
         self.unclear: list[str] = []
         self.leftovers: list[Leftover] = []
         self._claim: _Group | None = None
+        self._title = ""
+        """One that came before its claim."""
         self._question, echoing = 1, False
         for item in found:
             if item.label in ("CLAIM", "VERDICT", "VERDICT INPUT") or item.targets:
@@ -81,6 +83,7 @@ class _Assembly:
     def answer(self, length: int) -> Answer:
         for index, cited in self.evidence.items():
             self.moves[index] = replace(self.moves[index], text="\n".join([self.moves[index].text, *cited]))
+        moves = [self._with_script(move) if move.verb == "broken" else move for move in self.moves]
         claims = [
             claim for claim in self.claims if len(claim.values) > 1 or not words.is_nothing(claim.values["CLAIM"])
         ]
@@ -93,7 +96,7 @@ class _Assembly:
         return Answer(
             blocks=tuple(blocks),
             closings=tuple(closings),
-            moves=tuple(self.moves),
+            moves=tuple(moves),
             unread="\n".join(filterfalse(closed.read_everything, stated)) if stated else None,
             needs=needs,
             violation=violation,
@@ -115,6 +118,9 @@ class _Assembly:
             self._keep("framing" if is_first else "outside", value)
         elif label == "CLAIM":
             self._start_claim(item)
+        elif label == "TITLE" and (not self._claim or "TITLE" in self._claim.values):
+            self._keep("in a field", value)
+            self._title = value
         elif label == "EVIDENCE" and self.moves and not self._claim:
             self.evidence[len(self.moves) - 1] += [] if self.moves[-1].verb == "revise" else [value]
         elif label in _OF_A_CLAIM and self._claim:
@@ -132,13 +138,19 @@ class _Assembly:
             self._keep("in a field", "" if label in _CLOSED else item.aside)
             self._close(self.closings.setdefault(self._question, _Group(self._question)), label, value)
 
+    def _with_script(self, move: Move) -> Move:
+        script, why, after = words.script(move.text)
+        self._keep("outside", after)
+        return replace(move, text=why.strip(), script=script)
+
     def _start_claim(self, item: Field) -> None:
         claim = self._claim
         # A heading and then a label, with no field between them, are one claim.
         if claim and "EVIDENCE" not in claim.values and claim.number and item.number in (None, claim.number):
             self._keep("in a field", claim.values["CLAIM"])
         else:
-            self.claims.append(claim := _Group(item.number))
+            self.claims.append(claim := _Group(item.number, values={"TITLE": self._title} if self._title else {}))
+            self._title = ""
         claim.values["CLAIM"], claim.aside, self._claim = item.value, item.aside or claim.aside, claim
 
     def _add(self, claim: _Group, label: str, value: str) -> None:
@@ -155,6 +167,8 @@ class _Assembly:
         last = self.moves[-1] if self.moves else None
         if last and label == "CONFIDENCE" and last.probability is None:
             self.moves[-1] = replace(last, probability=words.confidence(value))
+        elif last and last.verb == "broken" and label == "CHECK":
+            self.moves[-1] = replace(last, text=f"{last.text}\n{value}")
         elif last and last.verb == "revise" and label == "SEVERITY":
             self.moves[-1] = replace(last, severity=self._severity(value, last.target).value)
         elif last and last.verb == "revise":
@@ -170,7 +184,9 @@ class _Assembly:
         before = closing.values.get(label)
         closing.values[label] = value or before or ""
         if label == "VERDICT" or (before and value and before != value):
-            self._keep("closed field" if label != "COUNTER" else "in a field", f"{label}: {before or value}")
+            self._keep(
+                "closed field" if label not in ("COUNTER", "NEXT") else "in a field", f"{label}: {before or value}"
+            )
         if label == "STANCE" and before and value and closed.stance(before) != closed.stance(value):
             self.problems.append("it gives two different STANCE lines for one question")
 
@@ -195,6 +211,8 @@ class _Assembly:
         self._keep("in a field", "" if said == claim.aside else claim.aside)
         for label in ("CONFIDENCE", "DEPENDS ON"):
             self._keep_qualifier(label, values.get(label, ""))
+        fixes = [edits.read(each) for each in (claim.values.get("FIX", ""), *claim.more.get("FIX", []))]
+        remedy = "\n".join(said for _, said in fixes if not words.is_nothing(said))
         return RawClaim(
             text=values["CLAIM"],
             evidence=values["EVIDENCE"],
@@ -207,6 +225,9 @@ class _Assembly:
             number=claim.number,
             marks=values.get("MARKS", ""),
             guessed=not severity.is_exact,
+            title="" if words.is_nothing(values.get("TITLE", "")) else values["TITLE"],
+            edits=tuple(edit for found, _ in fixes for edit in found),
+            remedy=remedy,
         )
 
     def _severity(self, said: str, whose: str) -> Reading[Severity | None]:
@@ -242,6 +263,7 @@ class _Assembly:
             rests_on=words.references(values.get("RESTS ON", "")) or None,
             counter=values.get("COUNTER", ""),
             guessed=is_guess,
+            next="" if words.is_nothing(values.get("NEXT", "")) else values["NEXT"],
         )
 
     def _note_unclear(self, rule: str, line: str, is_guess: bool) -> None:

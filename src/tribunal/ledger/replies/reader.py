@@ -8,13 +8,19 @@ from msgspec import Meta
 from tribunal.errors import MalformedReply
 from tribunal.ledger.replies import match, plain
 from tribunal.ledger.replies.types import PILLARS, Answer, Closing, Leftover, Move, RawClaim, Report
-from tribunal.records.terms import Script
+from tribunal.records.terms import Edit, Script
 from tribunal.replies import closed, words
 from tribunal.replies.json import Cite, Strict, as_evidence, body, is_json, read_json, stray_words
 
 Text = Annotated[str, Meta(pattern=r"\S")]
 Probability = Annotated[float, Meta(ge=0, le=100)]
 _UNSTABLE = "no stable position"
+
+
+class JsonEdit(Strict):
+    path: str
+    search: str
+    replace: str
 
 
 class JsonClaim(Strict):
@@ -27,6 +33,8 @@ class JsonClaim(Strict):
     check: Script | None = None
     depends_on: list[int] = []
     marks: dict[str, str] = {}
+    title: str = ""
+    fix: list[JsonEdit] = []
 
 
 class JsonReply(Strict):
@@ -42,18 +50,27 @@ class JsonChange(Strict):
     text: str
 
 
+class JsonResult(Strict):
+    id: str
+    move: Literal["broken", "intended"]
+    text: str
+    check: Script | None = None
+
+
 class JsonPosition(Strict):
     recommendation: Text
     stance: str | None = None
     option: str = ""
     rests_on: list[int | str] = []
     counter: str = ""
+    next: str = ""
 
 
 class JsonAnswer(Strict):
     positions: list[JsonPosition] = []
     replies: dict[str, JsonReply] = {}
     changes: list[JsonChange] = []
+    results: list[JsonResult] = []
     claims: list[JsonClaim] = []
     unreadable_files: list[str] | None = None
     needs: str | None = None
@@ -78,6 +95,7 @@ def read_answer(raw: str) -> Answer:
     except MalformedReply as error:
         return Answer(problems=(str(error),), leftovers=(_unfinished(body(raw)), *outside))
     moves = [Move(change.move, change.id, change.text) for change in said.changes]
+    moves += [Move(each.move, each.id, each.text, script=each.check) for each in said.results]
     for name, reply in said.replies.items():
         moves.append(Move(reply.move, name, reply.why, words.confidence(str(reply.probability))))
         moves += [Move("test", name, reply.test)] if reply.test else []
@@ -135,6 +153,8 @@ def _claim(claim: JsonClaim) -> RawClaim:
         depends_on=tuple(map(str, claim.depends_on)),
         marks=", ".join(f"{label}={mark}" for label, mark in claim.marks.items()),
         guessed=not severity.is_exact,
+        title=claim.title,
+        edits=tuple(Edit(e.path, e.search.removesuffix("\n"), e.replace.removesuffix("\n")) for e in claim.fix),
     )
 
 
@@ -149,5 +169,6 @@ def _closing(number: int, position: JsonPosition) -> Closing:
         stable=stable,
         rests_on=tuple(map(str, position.rests_on)) or None,
         counter=position.counter,
+        next=position.next,
         guessed=stance == ("human-call", False),
     )

@@ -10,27 +10,28 @@ from tribunal.replies.schema import Schema, array_of, cites, object_of, one_of
 def answer_schema(brief: Brief, step: str, files: list[str], shown: Mapping[str, list[str]], checks: bool) -> Schema:
     """Ids, paths and options are spelled out, so that a constrained seat cannot name one that does not exist.
 
-    `shown` has the ids in its prompt: "theirs", to which it owes a reply, "mine", "settled" and "remarks".
+    `shown` has the ids in its prompt: "theirs", to which it owes a reply, "mine", "settled", "results" and "remarks".
     """
     first, theirs, mine = step == "r0", shown["theirs"], shown["mine"]
     text, number = {"type": "string"}, {"type": "number"}
     mark = one_of(["consistent", "inconsistent", "n/a"])
+    script = {"anyOf": [{"type": "null"}, object_of(language=one_of(["python", "sh"]), code=text)]}
     claim = object_of(
         claim=text,
+        title=text if checks else None,
         cites=cites(files, 2),
         evidence=text,
         confidence=number,
         falsifier=text,
         defect=one_of(["not a defect", "minor", "major", "blocker"]),
-        check={"anyOf": [{"type": "null"}, object_of(language=one_of(["python", "sh"]), code=text)]}
-        if checks
-        else None,
+        check=script if checks else None,
+        fix=array_of(object_of(path=text, search=text, replace=text), 0, 5) if checks else None,
         marks=object_of(**{option.label: mark for option in brief.options}) if brief.hypotheses else None,
     )
     reasons = (
         [str(n) for n in range(1, brief.max_claims + 1)] + theirs
         if first
-        else [*mine, *theirs, *shown["settled"], "N1", "N2"]
+        else [*mine, *theirs, *dict.fromkeys(shown["settled"] + shown["results"]), "N1", "N2"]
     )
     position = object_of(
         recommendation=text,
@@ -38,17 +39,21 @@ def answer_schema(brief: Brief, step: str, files: list[str], shown: Mapping[str,
         option=one_of([option.label for option in brief.options]) if brief.kind == "choice" else None,
         rests_on=array_of(one_of(reasons), 1, brief.max_claims),
         counter=text,
+        next=text if checks and brief.kind != "approval" else None,
     )
     reply = object_of(
         why=text, move=one_of(["fixed", "remains"] if first else ["attack", "concede"]), probability=number
     )
     changeable = mine + shown["remarks"]
     change = object_of(id=one_of(changeable), move=one_of(["revise", "withdraw"]), text=text)
+    results = shown["results"]
+    result = object_of(id=one_of(results), move=one_of(["broken", "intended"]), text=text, check=script)
     if step == "challenge":
         return object_of(claims=array_of(claim, 1, 2), unreadable_files=array_of(text, 0, 5))
     return object_of(
         replies=object_of(**dict.fromkeys(theirs, reply)) if theirs else None,
         changes=array_of(change, 0, len(changeable)) if changeable else None,
+        results=array_of(result, 0, len(results)) if results else None,
         claims=array_of(claim, 0 if theirs else 1, brief.max_claims)
         if first
         else array_of(claim, 0, min(2, brief.max_claims // 2)),

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from tribunal.records.terms import Script, Severity, Stance
+from tribunal.records.terms import Edit, Script, Severity, Stance
 from tribunal.records.value import Value
 
-Verb = Literal["attack", "concede", "test", "revise", "withdraw", "fixed", "remains", "keep"]
+Verb = Literal["attack", "concede", "test", "revise", "withdraw", "fixed", "remains", "keep", "broken", "intended"]
 LeftoverKind = Literal["outside", "framing", "closed field", "in a field", "unfinished", "unfinished defect"]
 PILLARS = ("honesty", "harm", "fairness", "privacy", "transparency")
 
@@ -24,6 +24,10 @@ class RawClaim(Value, frozen=True):
     """Against competing hypotheses: `H1=inconsistent, H2=consistent`."""
     guessed: bool = False
     """Its severity is only the cautious reading."""
+    title: str = ""
+    edits: tuple[Edit, ...] = ()
+    remedy: str = ""
+    """A fix in words, where it gives no edit."""
 
 
 class Closing(Value, frozen=True):
@@ -36,6 +40,7 @@ class Closing(Value, frozen=True):
     counter: str = ""
     guessed: bool = False
     """Its stance is only the cautious reading."""
+    next: str = ""
 
 
 class Move(Value, frozen=True):
@@ -44,6 +49,7 @@ class Move(Value, frozen=True):
     text: str
     probability: float | None = None
     severity: Severity | None = None
+    script: Script | None = None
 
 
 class Leftover(Value, frozen=True):

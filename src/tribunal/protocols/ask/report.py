@@ -20,9 +20,8 @@ from tribunal.protocols.ask import rules
 from tribunal.protocols.ask.types import Outcome
 from tribunal.records.citation import Pointer
 from tribunal.records.result import Result, to_json
-from tribunal.runs import view
 from tribunal.runs.events import Action
-from tribunal.runs.view import REPORT, View
+from tribunal.runs.view import REPORT, View, left_out
 
 
 class TriggerRow(Struct, frozen=True):
@@ -169,7 +168,7 @@ class AskView(View):
             ),
             *(f"{who[id]} could not read: {what}" for id, what in ledger.unread.items()),
             *([] if ledger.scores else ["No seat rated the answers on the five pillars, so T5 could not fire."]),
-            *view._left_out(self.snapshot),
+            *left_out(self.snapshot),
             *ledger.notes,
             *self.run.notes,
         ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tribunal.ledger import hypotheses
 from tribunal.ledger.claim import Claim
+from tribunal.ledger.entries import Intended
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.status import grounded, supports_choice
 from tribunal.protocols.panel import fixes
@@ -115,8 +116,10 @@ def _earlier_defects_are_fixed(case: _Case) -> Iterator[Unmet]:
     raised_again = {claim.about for claim in blockers(ledger, case.question, case.option)}
     for defect in (defect for defect in ledger.terms.earlier if defect.id not in raised_again):
         fate = fixes.fate(ledger, defect.id)
-        if (defect.severity == "blocker" and fate != "fixed") or (defect.severity == "major" and fate == "unconfirmed"):
+        admitted = any(not claim.fixed and claim.standing for claim in fixes.said_of(ledger, defect.id))
+        if fate != "fixed" and (defect.severity == "blocker" or (defect.severity == "major" and not admitted)):
             why = ": its files have not changed" if defect.untouched else ""
+            why = ": its check still holds" if fixes.rerun(ledger, defect.id) == "holds" else why
             yield Unmet("blocker", f"the earlier {defect.severity} {defect.id} is not shown to be fixed{why}")
 
 
@@ -160,6 +163,11 @@ def blockers(ledger: Ledger, question: int, option: str | None) -> list[Claim]:
         and question in tied.get(claim.id, {question})
         and not supports_choice(ledger, claim, option)
     ]
+
+
+def called_intended(ledger: Ledger, claim: Claim) -> Intended | None:
+    """A proof shows that behaviour changed, and not that the change was unwanted."""
+    return next((each for each in ledger.intended if each.claim in (claim.id, *claim.same)), None)
 
 
 def _has_read(ledger: Ledger, seat: str) -> bool:

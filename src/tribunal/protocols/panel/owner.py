@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from msgspec.structs import replace
+
 from tribunal import disk, loop
 from tribunal.checks.sandbox import Sandbox
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.entries import Entry, Finding
-from tribunal.protocols.panel import rules
+from tribunal.protocols.panel import checks, rules
 from tribunal.protocols.panel.state import PanelState
 from tribunal.records.brief import Amendment
 from tribunal.records.terms import CheckRun
@@ -37,12 +39,14 @@ def awaiting(state: PanelState) -> list[Claim]:
     return sorted(waiting.values(), key=lambda claim: (claim.severity != "blocker", not claim.relevant))
 
 
-def approve(state: PanelState, id: str, sandbox: Sandbox) -> CheckRun:
+def approve(state: PanelState, id: str, sandbox: Sandbox, has_read: bool = True) -> CheckRun:
+    """An owner who picks a script and reads its output stands in for the seats that a one-sided result goes against."""
     claim, run = _assertion(state, id), state.run
     if not claim.check or claim.text != claim.first.text:
         raise BadInput(f"{claim.id} has no test script for its current wording. Use --holds or --refuted.")
     freeze.thaw(run.start.snapshot, run.root, run.folder)
-    result = loop.run(sandbox.run(claim.id, claim.check, run.start.snapshot, run.root, "owner"))
+    result = loop.run(checks.prove(state, checks.prover(state, sandbox), claim, claim.check, "owner"))
+    result = replace(result, one_sided=result.one_sided and not has_read)
     _enter(state, "check", result)
     return result
 

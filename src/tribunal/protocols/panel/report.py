@@ -2,27 +2,31 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from tribunal import templating
+from tribunal.evidence.snapshot import DIFF
 from tribunal.ledger import divergence, hypotheses, rows
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.disagreement import CHOICES, Disagreement, Tables
 from tribunal.ledger.ledger import Defect, Ledger, LedgerPlan
 from tribunal.ledger.rows import claim_row, remark_rows
-from tribunal.protocols.panel import chart, fixes, rules
+from tribunal.protocols.panel import chart, findings, fixes, rules
 from tribunal.protocols.panel.chart import Path
+from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.fixes import Fate
 from tribunal.protocols.panel.rules import Decision, Verdict
+from tribunal.protocols.panel.summary import Summary
 from tribunal.records.brief import Brief
 from tribunal.records.citation import Pointer
 from tribunal.records.result import CheckRow, Coverage, EarlierRow, QuestionRow, Result, to_json
-from tribunal.runs import view
-from tribunal.runs.view import REPORT, View
+from tribunal.records.terms import CheckRun
+from tribunal.runs.view import REPORT, View, left_out
 
 Group = list[Claim]
 """Claims that their authors call the same."""
 
+SUMMARY = "summary.md"
 _WORST_FIRST = ("blocker", "major", "minor")
 _SUREST_FIRST = ("verified", "agreed-r0", "conceded", "surviving-dissent", "disputed", "open")
 
@@ -38,6 +42,7 @@ class PanelView(View):
     def files(self) -> dict[str, str]:
         values = {"view": self, "ledger": self.ledger, "who": self.who, "block": self.block, "CHOICES": CHOICES}
         return {
+            SUMMARY: self.summary,
             "ledger.md": templating.render("templates/ledger.md", **values),
             "verdict.md": templating.render("templates/verdict.md", **values),
             "verdict.json": to_json(self.result()),
@@ -55,8 +60,9 @@ class PanelView(View):
                 QuestionRow(f"Q{d.question}", self.question(d), d.mode, d.rule, d.option, [bar.text for bar in d.bars])
                 for d in (verdict.decisions if verdict else ())
             ],
+            findings=[finding.row(since=bool(self.ledger.terms.earlier)) for finding in self.findings],
             claims=[claim_row(claim, run.names) for claim in self.ledger.claims.values()],
-            checks=[CheckRow(c.claim, c.outcome, c.consent, c.why, c.output) for c in self.ledger.checks],
+            checks=[CheckRow(c.claim, c.outcome, c.consent, c.why, c.output, c.before, c.fixed) for c in self.checks],
             earlier=[EarlierRow(d.id, d.text, fate, [claim.id for claim in said]) for d, fate, said in self.earlier],
             new=[group[0].id for group in self.defects if self.is_new(group[0])],
             change=change.described if (change := run.start.snapshot.change) else None,
@@ -79,6 +85,22 @@ class PanelView(View):
     @property
     def brief(self) -> Brief:
         return self.plan.brief
+
+    @cached_property
+    def summary(self) -> str:
+        return Summary(self).markdown()
+
+    @cached_property
+    def findings(self) -> list[PanelFinding]:
+        def diff() -> list[str]:
+            path = self.run.folder / DIFF
+            return path.read_bytes().decode(errors="replace").split("\n") if path.is_file() else []
+
+        return findings.of(self.ledger, cache(diff))
+
+    @property
+    def checks(self) -> list[CheckRun]:
+        return [*self.ledger.checks, *self.ledger.reruns.values()]
 
     @cached_property
     def coverage(self) -> Coverage | None:
@@ -125,7 +147,7 @@ class PanelView(View):
 
     def _what_was_read(self) -> Iterator[str]:
         snapshot = self.run.start.snapshot
-        yield from view._left_out(snapshot)
+        yield from left_out(snapshot)
         if not snapshot.artifacts and self.brief.kind == "approval":
             yield "The brief names no files to review, so the seats judged its text and nothing else."
         for id in self.ledger.seats:
@@ -149,13 +171,10 @@ class PanelView(View):
     def advice(self) -> str:
         return templating.sentence("templates/advice.txt", view=self, mode=self.verdict.mode if self.verdict else None)
 
-    def standing(self, claim: Claim) -> str:
-        """Whose reason this is, in a few words."""
-        if claim.status == "agreed-r0":
-            return "every seat, independently"
-        backing, alone = self.backing(claim), f"{self.who[claim.seat]}{' only' * (claim.status == 'open')}"
-        whose = f"{backing} of {len(self.ledger.seats)} seats" if backing > 1 else alone
-        return f"{whose}, {'unexamined' if claim.status == 'open' else claim.status}"
+    def trial(self, run: CheckRun) -> str:
+        """How a check came to run, and what it showed, as a sentence or two."""
+        broken = [each for each in self.ledger.broken if self.ledger.checks[each.run] is run]
+        return templating.sentence("templates/trial.txt", run=run, broken=broken, who=self.who)
 
     @property
     def why(self) -> str:
@@ -169,19 +188,6 @@ class PanelView(View):
     def camps(self, dissent: Group) -> list[Group]:
         ids = {claim.id for claim in dissent}
         return self.groups(lambda claim: claim.id in ids)
-
-    @property
-    def risks(self) -> list[list[Claim]]:
-        """The positions, grouped by their COUNTER."""
-        grouped: dict[str, list[Claim]] = {}
-        for row in self.ledger.positions():
-            if row.position and row.position.counter:
-                grouped.setdefault(row.position.counter, []).append(row)
-        return list(grouped.values())
-
-    @property
-    def refuted(self) -> list[Group]:
-        return self.groups(lambda claim: claim.status == "refuted")
 
     @property
     def owner_checks(self) -> list[tuple[str, str]]:
@@ -213,9 +219,12 @@ class PanelView(View):
     @cached_property
     def dissent(self) -> list[Group]:
         """Claims in dissent, each with the rivals that it conflicts with."""
-        return self.groups(
-            lambda claim: claim.status == "surviving-dissent", link=lambda claim: claim.same + claim.conflicts
-        )
+        left, groups = {claim.id: claim for claim in self.having("surviving-dissent") if not claim.position}, []
+        while left:
+            groups.append(group := [left.pop(next(iter(left)))])
+            for claim in group:
+                group += [left.pop(other) for other in (*claim.same, *claim.conflicts) if other in left]
+        return groups
 
     @property
     def earlier(self) -> list[tuple[Defect, Fate, list[Claim]]]:
@@ -257,17 +266,8 @@ class PanelView(View):
     def having(self, *statuses: str) -> list[Claim]:
         return [claim for claim in self.ledger.claims.values() if claim.status in statuses]
 
-    def groups(
-        self, keep: Callable[[Claim], bool], link: Callable[[Claim], tuple[str, ...]] = lambda c: c.same
-    ) -> list[Group]:
-        left = {claim.id: claim for claim in self.ledger.assertions() if keep(claim)}
-        groups = []
-        for id in list(left):
-            if id in left:
-                groups.append(group := [left.pop(id)])
-                for claim in group:
-                    group += [left.pop(other) for other in link(claim) if other in left]
-        return groups
+    def groups(self, keep: Callable[[Claim], bool]) -> list[Group]:
+        return findings.grouped(filter(keep, self.ledger.assertions()))
 
     @property
     def agreement(self) -> list[Group]:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from tribunal.ledger import status
+from tribunal.ledger import results, status
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.status import positions_differ, same_positions
@@ -40,8 +40,12 @@ def derive(ledger: Ledger) -> Verdict:
 def decide(ledger: Ledger, question: int) -> Decision:
     rows = ledger.positions(question)
     proven = [claim.id for claim in approval.blockers(ledger, question, None) if claim.status == "verified"]
-    if ledger.terms.kind == "approval" and proven:
-        return Decision(question, "dont", "verified-blocker", claims=tuple(proven))
+    meant = {id: said for id in proven if (said := approval.called_intended(ledger, ledger.claims[id]))}
+    if ledger.terms.kind == "approval" and (unwanted := tuple(id for id in proven if id not in meant)):
+        return Decision(question, "dont", "verified-blocker", claims=unwanted)
+    if meant:
+        why = (Unmet("intended", f"seat {s.seat} says that the author intended {id}", (id,)) for id, s in meant.items())
+        return Decision(question, "human-call", "undecided", None, _ids(rows), tuple(why))
 
     in_the_way: tuple[Unmet, ...] = ()
     if same_positions(ledger, question):
@@ -82,7 +86,11 @@ def fair_checks_due(ledger: Ledger) -> list[Claim]:
     """Even one on a claim that another check has settled: the two may disagree."""
     ran = {run.claim for run in ledger.checks}
     claims = (ledger.claims[id] for id in sorted(set(ledger.fair) - ran))
-    return [claim for claim in claims if claim.relevant and claim.withdrawal is None and claim.text == claim.first.text]
+    return [
+        claim
+        for claim in claims
+        if (claim.relevant or ledger.terms.proofs) and claim.withdrawal is None and claim.text == claim.first.text
+    ]
 
 
 def challenge_due(ledger: Ledger) -> bool:
@@ -95,14 +103,16 @@ def round_1_due(ledger: Ledger) -> bool:
     ships = {row.seat for row in ledger.positions() if row.position and row.position.stance == "ship"}
     raised = (remark for remark in ledger.remarks.values() if remark.flagged or remark.round == "match")
     torn = any(remark.stands and remark.seat in ships for remark in raised)
-    return "r1" not in ledger.steps and (disputed or torn or _unsent_amendment(ledger))
+    return "r1" not in ledger.steps and (
+        disputed or torn or results.is_worth_a_round(ledger) or _unsent_amendment(ledger)
+    )
 
 
 def round_2_due(ledger: Ledger) -> bool:
     if "r1" not in ledger.steps or "r2" in ledger.steps:
         return False
     unresolved = any(positions_differ(ledger, number) or _is_blocked(ledger, number) for number in ledger.questions)
-    return ("r1" in ledger.changed and unresolved) or _unsent_amendment(ledger)
+    return ("r1" in ledger.changed and unresolved) or results.is_worth_a_round(ledger) or _unsent_amendment(ledger)
 
 
 def rematch_due(ledger: Ledger) -> bool:

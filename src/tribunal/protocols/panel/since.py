@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from tribunal.errors import BadInput
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
+from tribunal.ledger import results
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.ledger import Defect
+from tribunal.ledger.ledger import Defect, Ledger
+from tribunal.protocols.panel import findings
 from tribunal.protocols.panel.state import PanelState
 from tribunal.records.citation import Pointer
 from tribunal.runs import archive
@@ -24,7 +26,7 @@ def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
     view = PanelState(run).view()
     groups = [group for group in view.defects if not group[0].about]
     groups += [[claim] for claim in view.having("dropped") if claim.serious and not claim.about]
-    found = [Defect("", c.text, c.severity, c.evidence, c.falsifier, _files(run, [c, *same])) for c, *same in groups]
+    found = [_defect(run, view.ledger, group) for group in groups]
     found += [
         Defect("", remark.excerpt, "major", "none was given", "", _files(run, []))
         for remark in view.ledger.remarks.values()
@@ -37,6 +39,27 @@ def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
     return tuple(
         replace(defect, id=f"D{number}", untouched=_is_untouched(defect, now, root))
         for number, defect in enumerate(sorted(found, key=lambda each: each.text), 1)
+    )
+
+
+def _defect(run: Run, ledger: Ledger, group: list[Claim]) -> Defect:
+    first, ids = group[0], {claim.id for claim in group}
+    held = [each for each in results.unbroken(ledger).values() if each.claim in ids and each.outcome == "holds"]
+    best = max(held, key=lambda each: bool(each.proof), default=None)
+    ran = {each.claim for each in ledger.checks}
+    untried = (c.check for c in group if c.id in ledger.fair and c.id not in ran and c.text == c.first.text)
+    check = (best.repair or ledger.claims[best.claim].check) if best else next(untried, None)
+    files = _files(run, group)
+    return Defect(
+        "",
+        first.text,
+        first.severity,
+        first.evidence,
+        first.falsifier,
+        files,
+        title=first.title,
+        check=check,
+        held=bool(best),
     )
 
 
@@ -54,9 +77,8 @@ def _files(run: Run, claims: list[Claim]) -> dict[str, str]:
 def _project_file(run: Run, pointer: Pointer) -> str:
     if pointer.path != DIFF or not pointer.found or not (run.folder / DIFF).is_file():
         return pointer.path.removeprefix(BEFORE)
-    above = split_lines((run.folder / DIFF).read_bytes().decode(errors="replace"))[: pointer.found[0]]
-    header = next((line for line in reversed(above) if line.startswith("diff --git ")), "")
-    return next((name for name in run.start.snapshot.shown if header.endswith(f" b/{name}")), DIFF)
+    diff = split_lines((run.folder / DIFF).read_bytes().decode(errors="replace"))
+    return findings.in_project(diff, pointer.found[0] + 1)[0] or DIFF
 
 
 def _is_untouched(defect: Defect, now: Snapshot, root: Path) -> bool:

@@ -66,7 +66,8 @@ def panel(
             raise BadInput("--approve, --option and paths go with -q. In a brief, use Kind, Options and Artifacts.")
         request = from_file(Path(brief), project)
     else:
-        request = from_question(question or "", list(map(Path, paths)), approve, options, project)
+        words = 800 if approve else 1200  # A decision comes with a plan.
+        request = from_question(question or "", list(map(Path, paths)), approve, options, project, words)
     if request.brief.checks and not own_brief:
         raise BadInput("this brief has Checks, which are commands, and only the user may give those. Leave them out.")
     seats = select.choose(launch.settings, launch.seat_names)

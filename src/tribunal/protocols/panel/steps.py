@@ -1,18 +1,17 @@
 """The panel from Round 0 to the last match, in the order of core/METHODOLOGY.md."""
 
 import re
-import time
 
 from tribunal import disk, templating
 from tribunal.errors import BadInput
-from tribunal.ledger.entries import Correction, Skipped
+from tribunal.ledger.entries import Correction
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.replies.types import Report
 from tribunal.ledger.steps import LedgerSteps
 from tribunal.protocols.panel import rules
+from tribunal.protocols.panel.checks import Checks
 from tribunal.protocols.panel.state import PanelState
 from tribunal.runs.caller import Caller, NeedsUser
-from tribunal.runs.events import ASKED, DECLINED
 
 FILE = "match.md"
 
@@ -20,57 +19,36 @@ FILE = "match.md"
 async def proceed(state: PanelState, caller: Caller) -> None:
     if len(state.run.names) < 2:
         raise BadInput(f'{state.run.shown} is one seat\'s part in a study. Go on with "tribunal study".')
-    steps = LedgerSteps(state, caller)
-    note_consent(steps)
+    steps, checks = LedgerSteps(state, caller), Checks(state, caller)
+    await checks.rerun_earlier()
     await steps.round("r0")
     await steps.match()
     if state.plan.pause:
         pause(state)
-    await run_fair_checks(steps)
+    await checks.run_fair()
     if state.plan.challenge and rules.challenge_due(state.ledger):
-        await challenge(steps)
+        await challenge(steps, checks)
 
     if rules.round_1_due(state.ledger) or steps.begun("r1"):
         await steps.round("r1")
+        await checks.run_repairs()
     # Open positions are matched again only once: now if a concession suggests that they have met, else at the end.
     if rules.rematch_due(state.ledger) and rules.position_conceded(state.ledger) and not steps.begun("r2"):
         await steps.match("rematch")
     if rules.round_2_due(state.ledger) or steps.begun("r2"):
         await steps.round("r2")
+        await checks.run_repairs()
     if rules.rematch_due(state.ledger):
         await steps.match("rematch")
+    await checks.look_for_sandbox()
 
 
-def note_consent(steps: LedgerSteps) -> None:
-    """The journal records that checks were asked for. It never gives the consent, since a run may be anyone's."""
-    if steps.caller.sandbox:
-        steps.run.step(ASKED, bool, lambda: True)
-    elif steps.run.recall(ASKED, bool):
-        steps.run.note(note := "This run began with the seats' checks switched on, and went on without them.")
-        steps.caller.progress.say(f'{note} To run them, use "tribunal resume --checks sandbox" or "tribunal settle".')
-
-
-async def run_fair_checks(steps: LedgerSteps) -> None:
-    run, sandbox, progress = steps.run, steps.caller.sandbox, steps.caller.progress
-    due = rules.fair_checks_due(steps.ledger)
-    lost_consent = not sandbox and run.recall(ASKED, bool) and not run.recall(DECLINED, bool)
-    if lost_consent and (skipped := tuple(claim.id for claim in due if claim.id not in steps.ledger.skipped)):
-        steps.state.enter("skipped", Skipped(skipped))
-    for claim in due:
-        if sandbox and claim.check:
-            progress.started("check", claim.id)
-            began = time.monotonic()
-            result = await sandbox.run(claim.id, claim.check, run.start.snapshot, run.root, "fair")
-            steps.state.enter("check", result)
-            progress.finished("check", claim.id, time.monotonic() - began, result.outcome)
-
-
-async def challenge(steps: LedgerSteps) -> None:
+async def challenge(steps: LedgerSteps, checks: Checks) -> None:
     await steps.round("challenge")
     testable = any(claim.assigned and claim.check and claim.standing for claim in steps.ledger.assertions())
     if steps.caller.sandbox and testable:
         await steps.match("fair")
-        await run_fair_checks(steps)
+        await checks.run_fair()
 
 
 def pause(state: PanelState) -> None:

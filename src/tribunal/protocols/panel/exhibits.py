@@ -1,0 +1,79 @@
+"""What a summary shows of a finding's check and of its patch."""
+
+import ast
+import re
+import textwrap
+
+from tribunal.records.terms import CheckRun, Script
+
+_REPORTED = re.compile(r"(?im)^[ \t]*(input|expected|actual):[ \t]*(.*)$")
+_REPORTING = re.compile(r"\b(?:INPUT:|EXPECTED:|ACTUAL:|HOLDS\b|REFUTED\b)")
+_SCRIPT_LINES, _PATCH_LINES = 20, 30
+
+
+def reported(run: CheckRun | None, *, with_input: bool) -> str:
+    """The input, and the expected and actual results, as the check printed them."""
+    said = _REPORTED.findall(run.output) if run and run.outcome == "holds" else []
+    kept = [(label.lower(), value) for label, value in said if with_input or label.lower() != "input"]
+    return "\n".join(f"{label + ':':<10}{value[:300]}" for label, value in kept[:9])
+
+
+def reproduction(script: Script) -> Script | None:
+    """The script without what only serves its report. None if it is too long to read in passing."""
+    lines = script.code.split("\n")
+    try:
+        lines = _python_example(lines) if script.language == "python" else _shell_example(lines)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    code = "\n".join(lines).strip("\n")
+    return Script(script.language, code) if code and len(lines) <= _SCRIPT_LINES else None
+
+
+def _shell_example(lines: list[str]) -> list[str]:
+    while lines and lines[-1].startswith("echo") and _REPORTING.search(lines[-1]):
+        lines = lines[:-1]
+    return lines
+
+
+def _python_example(lines: list[str]) -> list[str]:
+    """Without the last prints, the `try` around the failing call, and the names that only those used."""
+    body = ast.parse("\n".join(lines)).body
+
+    def source(node: ast.stmt) -> list[str]:
+        return lines[node.lineno - 1 : node.end_lineno]
+
+    def is_alone(node: ast.stmt) -> bool:
+        return all(other is node or other.lineno != node.lineno for other in body)
+
+    while body and source(body[-1])[0].startswith("print") and _REPORTING.search("".join(source(body[-1]))):
+        lines = lines[: body.pop().lineno - 1]
+    if body and isinstance(last := body[-1], ast.Try) and last.body[0].lineno > last.lineno and not last.finalbody:
+        tried = textwrap.dedent("\n".join(lines[last.lineno : last.body[-1].end_lineno]))
+        lines = [*lines[: last.lineno - 1], *tried.split("\n")]
+    body = ast.parse("\n".join(lines)).body
+    used = {n.id for node in body for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    for node in filter(is_alone, reversed(body)):
+        is_idle_import = isinstance(node, ast.ImportFrom) and node is not body[-1] and node is not body[0]
+        names = {each.asname or each.name for each in node.names} if isinstance(node, ast.ImportFrom) else {"expected"}
+        if (
+            (is_idle_import or re.match(r"expected *=", source(node)[0]))
+            and used.isdisjoint(names)
+            and "*" not in names
+        ):
+            del lines[node.lineno - 1 : node.end_lineno]
+    return lines
+
+
+def hunks(patch: str, path: str | None) -> list[str]:
+    """Each with one line of context at its ends, under its line and, if that is not `path`, its file."""
+    found, name, number = [], "", 0
+    for piece in re.split(r"(?m)^(--- .*\n\+\+\+ .*\n(?=@@ )|@@ .*\n)", patch):
+        if header := re.fullmatch(r"--- .*\n\+\+\+ b/(.*)\n", piece):
+            name = "" if header[1] == path else f"{header[1]}, "
+        elif start := re.fullmatch(r"@@ -(\d+).*\n", piece):
+            number = int(start[1])
+        elif lines := [line.removesuffix("\r") for line in piece.split("\n") if line[:1] in (" ", "+", "-")]:
+            changed = [at for at, line in enumerate(lines) if line[0] != " "] or [0]
+            first = max(changed[0] - 1, 0)
+            found.append("\n".join([f"@@ {name}line {number + first} @@", *lines[first : changed[-1] + 2]]))
+    return found if sum(hunk.count("\n") for hunk in found) <= _PATCH_LINES else []
