@@ -13,6 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from tribunal.checks import crashes, layout, sandbox
+from tribunal.evidence import branch
 from tribunal.evidence.change import freeze_change
 from tribunal.evidence.freeze import freeze
 from tribunal.records.terms import Script
@@ -93,7 +94,7 @@ def test_scripts_that_real_seats_wrote_give_results(lab, check, data, review):
     lab.project.mkdir()
     os.chdir(lab.project)
     lab.git("clone", str(folder / "project.bundle"), ".")
-    snapshot = freeze_change(lab.project, "HEAD~1..HEAD", False)[1]
+    snapshot = freeze_change(branch.ends(lab.project, "HEAD~1..HEAD", False))[0]
     replies = "".join(path.read_text() for path in folder.glob("seat-*.md"))
     scripts = re.findall(r"(?s)CHECK:\n```python\n(.*?)```", replies)
     assert {check(code, snapshot=snapshot).outcome for code in scripts} == {"holds"}
@@ -113,11 +114,11 @@ def test_a_module_that_is_on_one_side_of_a_change_only_is_never_taken_from_the_e
     write(venv(lab.project / ".venv"), {file: "", "acme/other/__init__.py": ""})
     lab.commit()
     lab.write(f"src/{file}", "WORD = 'new'\n")
-    added = freeze_change(lab.project, "", False)[1]
+    added = freeze_change(branch.ends(lab.project, "", False))[0]
     before = replace(added, context={name: each for name, each in added.context.items() if name != f"src/{file}"})
     lab.commit()
     shutil.rmtree(lab.project / "src")
-    deleted = freeze_change(lab.project, "", False)[1]
+    deleted = freeze_change(branch.ends(lab.project, "", False))[0]
     assert check(script, snapshot=added).outcome == "holds"
     assert all("No module named" in check(script, snapshot=each).output for each in (before, deleted))
     assert check("import acme.other; print('HOLDS')", snapshot=deleted).outcome == "holds"
@@ -229,7 +230,7 @@ def test_npm_runs_a_workspaces_tests_on_the_frozen_code(lab, check, outcome_of):
     assert outcome_of("npm run absent") == outcome_of("npx absent") == crashes.TOOL
 
     write(lab.project, {"packages/app/a.test.js": "require('./package.json')\n"})
-    snapshot = freeze_change(lab.project, "", False)[1]
+    snapshot = freeze_change(branch.ends(lab.project, "", False))[0]
     assert outcome_of("npm test", snapshot=snapshot) == "refuted"
     assert {"npm test", "node --test"} <= set(layout.describe(lab.project, snapshot).runners)
 

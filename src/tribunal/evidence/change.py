@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from tribunal import text
-from tribunal.errors import BadInput
 from tribunal.evidence import copies, encodings, freeze, git, inert, secrets
+from tribunal.evidence.branch import Ends
 from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository
-from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Change, File, Omission, Snapshot
+from tribunal.evidence.snapshot import BEFORE, DIFF, Change, File, Omission, Snapshot
 from tribunal.evidence.store import Store
 from tribunal.records.citation import Span
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _DIFF = ("diff", "--no-ext-diff", "--find-renames")
 _INTENT_CHARACTERS = 6000
+Skip = Callable[[list[str]], dict[str, Omission]]
 
 
 @dataclass(frozen=True)
@@ -26,23 +26,18 @@ class Delta:
     new: str
 
 
-def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot, list[Delta]]:
-    top = git.ask(folder, "rev-parse", "--show-toplevel")
-    if not top:
-        raise BadInput(f"--diff and --staged need a git work tree, and {folder} is in none.")
-    root = Path(top)
-    base, tip = _ends(root, ref, staged)
+def freeze_change(ends: Ends, skip: Skip = lambda _: {}) -> tuple[Snapshot, list[Delta]]:
+    """`skip` is given the names of the changed files, and says which are not to be reviewed."""
+    root, base, tip, staged = ends.root, ends.base, ends.tip, ends.staged
     with copies.scratch() as scratch:
         repository = Repository(root, scratch)
         before = repository.blobs(base or repository.empty_tree())
         after = repository.blobs(tip or repository.index_tree(with_work=not staged))
-        sides = _Sides(repository, before, after)
+        sides = _Sides(repository, before, after, skip)
         deltas, diff = sides.compare()
         left_out = dict(sorted(sides.left_out.items()))
         if not deltas:
-            what = "nothing is staged" if staged else f"nothing has changed since {ref or 'the last commit'}"
-            but = "".join(f" {name} is left out: {WHY_LEFT_OUT[why]}." for name, why in list(left_out.items())[:5])
-            raise BadInput(f"the diff is empty{'' if but else f': {what}'}, so there is nothing to review.{but}")
+            return Snapshot(left_out=left_out), []
 
         changed = {delta.new for delta in deltas}
         wanted = {
@@ -51,40 +46,41 @@ def freeze_change(folder: Path, ref: str, staged: bool) -> tuple[Path, Snapshot,
             if name in changed or (name.isprintable() and not inert.is_live(name) and not sides.is_secret(name))
         }
         wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in sides.old}
+        # So that a check can run on the project as it really was.
+        wanted |= {BEFORE + name: before[name] for name in sides.skipped if name in before and name.isprintable()}
         links = tuple(name for name, blob in wanted.items() if blob.mode == LINK)
         files = {name: blob for name, blob in wanted.items() if blob.mode not in (LINK, SUBMODULE)}
         context = _store(repository, files)
         keys = files.keys() - context.keys()
         gone = before.keys() - after.keys()
 
-    head = tip or git.commit(root)
-    messages = _messages(root, base, head)
     snapshot = Snapshot(
         artifacts={DIFF: File(Store().put(diff), len(diff))},
         context=context,
         links=links,
         generated=(DIFF, *(name for name in context if name.startswith(BEFORE))),
-        commit=head,
+        commit=ends.head,
         hunks=_hunks(diff, deltas, left_out),
         change=Change(
             base=base,
-            head=head,
+            head=ends.head,
             side="commit" if tip else "index" if staged else "working tree",
             renamed={delta.new: delta.old for delta in deltas if delta.new != delta.old},
-            name=_name(root, ref, staged, messages),
-            intent=text.printable("\n\n".join(messages))[:_INTENT_CHARACTERS],
+            name=ends.name,
+            intent=text.printable("\n\n".join(ends.messages))[:_INTENT_CHARACTERS],
+            skipped=sides.skipped,
         ),
         encodings={name: encoding for name, encoding in sides.encodings.items() if name in context},
         left_out=left_out,
         withheld=tuple(sorted(name for name in {*after, *left_out} - gone if sides.is_secret(name) or name in keys)),
     )
-    return root, snapshot, deltas
+    return snapshot, deltas
 
 
 class _Sides:
     """The files that differ, as they were and as they are. Each is shown as text, or is in `left_out`."""
 
-    def __init__(self, repository: Repository, before: dict[str, Blob], after: dict[str, Blob]) -> None:
+    def __init__(self, repository: Repository, before: dict[str, Blob], after: dict[str, Blob], skip: Skip) -> None:
         self.repository, self.left_out = repository, dict(repository.left_out)
         self.encodings: dict[str, str] = {}
         touched = sorted({name for name, _ in before.items() ^ after.items()})
@@ -93,7 +89,11 @@ class _Sides:
         blobs = [blob for blob in (*self.old.values(), *self.new.values()) if blob.mode != SUBMODULE]
         self._data = dict(zip((blob.id for blob in blobs), repository.contents(blobs), strict=True))
         self._leave_out_secrets(before)
-        for name in (name for name, why in self.left_out.items() if why in ("run", "secret")):
+        hidden = [name for name, why in self.left_out.items() if why in ("run", "secret")]
+        skipped = skip(sorted({*touched} - {*hidden}))
+        self.left_out |= skipped
+        self.skipped = tuple(skipped)
+        for name in (*hidden, *skipped):
             self.old.pop(name, None)
             self.new.pop(name, None)
 
@@ -160,53 +160,6 @@ def _store(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
         if not secrets.by_content(name, data):
             files[name] = File(store.put(data), blob.size, blob.mode == "100755")
     return files
-
-
-def _ends(root: Path, ref: str, staged: bool) -> tuple[str | None, str | None]:
-    """The commit that the change starts from, and the one that it ends at, if it ends at one."""
-
-    def commit(name: str) -> str:
-        found = git.ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name or 'HEAD'}^{{commit}}")
-        if not found:
-            raise BadInput(f'git knows no commit "{name or "HEAD"}".')
-        return found
-
-    if not ref:
-        return git.commit(root), None
-    start, *end = re.split(r"\.{2,3}", ref, maxsplit=1)
-    if end and staged:
-        raise BadInput("--staged compares the index with one commit, and not with a range.")
-    tip = commit(end[0]) if end else None
-    # From where the two parted: what the other branch has gained since is no part of this change.
-    base = git.ask(root, "merge-base", commit(start), tip or "HEAD")
-    if not base:
-        raise BadInput(
-            f'"{start}" shares no history with this change. In a shallow clone, run "git fetch --unshallow".'
-        )
-    return base, tip
-
-
-def _messages(root: Path, base: str | None, head: str | None) -> list[str]:
-    """Of the change's commits, the newest first."""
-    if not base or base == head:
-        return []
-    log = git.git(root, "log", "-z", "--no-merges", "--no-show-signature", "-n50", "--format=%B", f"{base}..{head}")
-    return [message.strip() for message in log.decode(errors="replace").split("\0") if message.strip()]
-
-
-def _name(root: Path, ref: str, staged: bool, messages: list[str]) -> str:
-    if not ref:
-        return "staged changes" if staged else "uncommitted changes"
-    branch = git.ask(root, "branch", "--show-current")
-    if branch and branch != ref and not re.search(r"\.\.|[~^@]|^HEAD$|^[0-9a-f]{7,}$", ref):
-        return f"{branch} into {ref}"
-    return (
-        text.line(messages[0].partition("\n")[0])[:100]
-        if len(messages) == 1
-        else ref
-        if ".." in ref
-        else f"since {ref}"
-    )
 
 
 def _listed(listing: bytes) -> Iterator[Delta]:

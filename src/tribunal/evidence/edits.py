@@ -61,9 +61,8 @@ def before_change(snapshot: Snapshot) -> Snapshot | None:
     """The project as it was. None if no change is under review, or it is the first commit."""
     if snapshot.hunks is None or not (snapshot.change and snapshot.change.base):
         return None
-    kept = {
-        name: file for name, file in snapshot.context.items() if name not in snapshot.hunks or name.startswith(BEFORE)
-    }
+    changed = {*snapshot.hunks, *snapshot.change.skipped}
+    kept = {name: file for name, file in snapshot.context.items() if name not in changed or name.startswith(BEFORE)}
     old = {name.removeprefix(BEFORE): file for name, file in kept.items() if name.startswith(BEFORE)}
     return replace(snapshot, context=kept | old)
 

@@ -9,7 +9,8 @@ from tribunal.records.value import Value
 DIFF = ".review/change.diff"
 BEFORE = ".review/before/"
 
-Omission = Literal["secret", "media", "binary", "inert binary", "submodule", "repository", "link", "run"]
+Skipped = Literal["lock", "generated", "excluded", "not named", "dismissals"]
+Omission = Literal["secret", "media", "binary", "inert binary", "submodule", "repository", "link", "run", Skipped]
 WHY_LEFT_OUT: dict[Omission, str] = {
     "secret": "it may hold secrets, so it was not sent",
     "media": "it is an image, a recording or a font",
@@ -19,6 +20,11 @@ WHY_LEFT_OUT: dict[Omission, str] = {
     "repository": "it is a repository of its own",
     "link": "it is a link to something that was not frozen",
     "run": "it belongs to an earlier Tribunal run",
+    "lock": "it is a lock file",
+    "generated": "it is marked as generated",
+    "excluded": "it is excluded",
+    "not named": "it is outside the paths that were named",
+    "dismissals": "it is the list of dismissed findings",
 }
 
 
@@ -33,7 +39,9 @@ class Change(Value, frozen=True):
     name: str = ""
     """As a person would call it."""
     intent: str = ""
-    """Its commit messages."""
+    """Its commit messages, after any description."""
+    skipped: tuple[str, ...] = ()
+    """Changed files that were frozen, before and after, but are not in the diff."""
 
     @property
     def described(self) -> str:

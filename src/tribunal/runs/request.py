@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from tribunal import disk, limits, templating, text
 from tribunal.errors import BadInput
-from tribunal.evidence import change, freeze
-from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
+from tribunal.evidence import branch, change, freeze
+from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Snapshot
 from tribunal.records.brief import Brief, Option
 from tribunal.records.result import DryRun, PlannedSeat
 from tribunal.runs.run import seat_ids
@@ -70,7 +70,13 @@ def from_question(
 
 
 def from_diff(ref: str, staged: bool, question: str | None, project: Path | None) -> Request:
-    root, snapshot, deltas = change.freeze_change(project or Path.cwd(), ref, staged)
+    root = branch.work_tree(project or Path.cwd())
+    snapshot, deltas = change.freeze_change(branch.ends(root, ref, staged))
+    if not deltas:
+        what = "nothing is staged" if staged else f"nothing has changed since {ref or 'the last commit'}"
+        left_out = list((snapshot.left_out or {}).items())[:5]
+        but = "".join(f" {name} is left out: {WHY_LEFT_OUT[why]}." for name, why in left_out)
+        raise BadInput(f"the diff is empty{'' if but else f': {what}'}, so there is nothing to review.{but}")
     asked = templating.render(
         "core/templates/panel/diff-question.md", question=question, change=snapshot.change, deltas=deltas, before=BEFORE
     )
