@@ -60,7 +60,7 @@ def test_each_row_of_the_proof_table(lab, review, before, offered, proof, tried,
     (found,) = done.json["findings"]
     assert (done.mode, found["proof"], (found["fix"] or {}).get("tried")) == ("dont", proof, tried)
     assert (found["title"], found["path"], found["severity"]) == ("One too many", "limiter.py", "blocker")
-    assert words in lab.read("summary.md") and "expected: False\nactual:   True" in lab.read("summary.md")
+    assert words in lab.read("summary.md") and "# expected: False\n# actual:   True" in lab.read("summary.md")
     assert ("so they may be broken" in lab.prompt("bob", "r1")) == (proof is None)
 
 

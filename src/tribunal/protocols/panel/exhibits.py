@@ -65,7 +65,7 @@ def _python_example(lines: list[str]) -> list[str]:
 
 
 def hunks(patch: str, path: str | None) -> list[str]:
-    """Each with one line of context at its ends, under its line and, if that is not `path`, its file."""
+    """Each under its line and, if that is not `path`, its file. Only an insertion keeps a line of context."""
     found, name, number = [], "", 0
     for piece in re.split(r"(?m)^(--- .*\n\+\+\+ .*\n(?=@@ )|@@ .*\n)", patch):
         if header := re.fullmatch(r"--- .*\n\+\+\+ b/(.*)\n", piece):
@@ -74,6 +74,6 @@ def hunks(patch: str, path: str | None) -> list[str]:
             number = int(start[1])
         elif lines := [line.removesuffix("\r") for line in piece.split("\n") if line[:1] in (" ", "+", "-")]:
             changed = [at for at, line in enumerate(lines) if line[0] != " "] or [0]
-            first = max(changed[0] - 1, 0)
-            found.append("\n".join([f"@@ {name}line {number + first} @@", *lines[first : changed[-1] + 2]]))
+            first = max(changed[0] - (lines[changed[0]][0] == "+"), 0)
+            found.append("\n".join([f"@@ {name}line {number + first} @@", *lines[first : changed[-1] + 1]]))
     return found if sum(hunk.count("\n") for hunk in found) <= _PATCH_LINES else []

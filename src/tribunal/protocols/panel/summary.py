@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import textwrap
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -47,6 +48,16 @@ class Summary:
         """In a decision, a defect that is a reason for the recommendation is given once, as that."""
         reasons = {claim.id for group in self._reasons for claim in group if not self.is_review}
         return [each for each in self.view.findings if reasons.isdisjoint(claim.id for claim in each.claims)]
+
+    @property
+    def in_full(self) -> list[PanelFinding]:
+        """Those that get a section. The rest get a line each, after these."""
+
+        def needs_room(each: PanelFinding) -> bool:
+            shows_something = each.severity == "major" or bool(each.run and each.given_title) or each.was_there_before
+            return each.severity == "blocker" or (self.is_review and shows_something)
+
+        return list(filter(needs_room, self.findings))
 
     @property
     def tally(self) -> str:
@@ -165,7 +176,10 @@ class Summary:
         return shown and (shown if exhibits.reported(run, with_input=False) else script)
 
     def reported(self, finding: PanelFinding) -> str:
-        return exhibits.reported(finding.run, with_input=not self.example(finding))
+        """What its check printed. Under an example, that is set as comments."""
+        example = self.example(finding)
+        said = exhibits.reported(finding.run, with_input=not example)
+        return f"{example.code}\n{textwrap.indent(said, '# ')}" if example else said
 
     def diff(self, finding: PanelFinding) -> tuple[str, bool]:
         """What its patch adds to those that are shown above it, and whether it has parts of those too."""
