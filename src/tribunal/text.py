@@ -13,6 +13,10 @@ _MARKUP = re.compile(
       | [\\`*<\[\]~] | &(?=\#?\w+;) | (?<![^\W_])_ | _(?![^\W_])""",
     re.X,
 )
+_UNSEEN = r"[^\w -~\n]*"
+"""The runner of GitHub Actions compares text by culture, which passes over characters that have no width."""
+LOG_COMMAND = re.compile(rf"(#{_UNSEEN}#{_UNSEEN}(?:vso)?)\[")
+_LOG_LINE = re.compile(rf"(?m)^([^\w!-~\n]*:{_UNSEEN}):")
 
 
 def printable(text: str) -> str:
@@ -21,6 +25,11 @@ def printable(text: str) -> str:
 
 def line(text: object) -> str:
     return printable(" ".join(str(text).split()))
+
+
+def for_log(text: str) -> str:
+    """With a space in whatever a CI system would obey as a command."""
+    return _LOG_LINE.sub(r"\1 :", LOG_COMMAND.sub(r"\1 [", text))
 
 
 def markdown(text: object) -> str:

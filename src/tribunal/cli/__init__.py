@@ -95,5 +95,5 @@ def _fail(message: str, code: int) -> NoReturn:
 
     from tribunal import text
 
-    click.echo(f"tribunal: {text.line(message)}", err=True)
+    click.echo(f"tribunal: {text.for_log(text.line(message))}", err=True)
     sys.exit(code)

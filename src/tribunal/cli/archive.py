@@ -60,7 +60,8 @@ def show(run: Path | None, in_browser: bool, format: str) -> None:
     elif format == "json":
         output.json(listing.listed(folder))
     else:
-        click.echo(text.printable(disk.read_text(verdict, "verdict")), nl=False)
+        output.require_findings(format, "a panel by hand")
+        click.echo(text.for_log(text.printable(disk.read_text(verdict, "verdict"))), nl=False)
 
 
 @click.command()

@@ -55,9 +55,23 @@ def result_format(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
     @wraps(command)
     def with_format(format: str, as_json: bool, **rest: Any) -> Any:
-        return command(format="json" if as_json else format, **rest)
+        format = "json" if as_json else format
+        if format in output.FOR_FINDINGS:
+            output.require_findings(format, _protocol(click.get_current_context().command.name, rest))
+        return command(format=format, **rest)
 
     return with_format
+
+
+def _protocol(command: str | None, given: dict[str, Any]) -> str:
+    """Whose calls the command would make. One that makes none can be refused later."""
+    from tribunal import protocols
+    from tribunal.runs import archive, attempts
+    from tribunal.runs.run import Run
+
+    if command == "resume":
+        return Run.read(archive.find(given["run"]) if given["run"] else attempts.latest()).start.protocol
+    return command if command and command in protocols.NAMES else "panel"
 
 
 def of_a_protocol(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -216,7 +216,7 @@ def _run_check(state: PanelState, id: str, config: Path | None, has_read: bool =
 
     settings = configs.load(archive.config_of(state.run.start.id, config))
     result = owner.approve(state, id, sandbox.working(settings), has_read)
-    click.echo(text.printable(result.output).rstrip(), err=True)
+    click.echo(text.for_log(text.printable(result.output)).rstrip(), err=True)
     click.echo(f"{result.claim}: {result.outcome}{f', since {result.why}' if result.why else ''}.", err=True)
 
 

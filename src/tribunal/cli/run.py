@@ -28,8 +28,7 @@ def run_and_print(start: Callable[..., Result | DryRun], /, format: str, **given
         output.json(result) if format == "json" else dry_run(result)
         return 0
     if result.state != "done":
-        if format == "json":
-            output.json(result)
+        output.unfinished(result, protocols.view(watcher.run) if watcher.run else None, format)
         raise (Waiting if result.state == "waiting" else Incomplete)(result.message)
     assert watcher.run
     view = protocols.view(watcher.run)
