@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tribunal.protocols.draft.report import DraftResult as DraftResult
     from tribunal.protocols.draft.start import draft as draft
     from tribunal.protocols.panel.by_hand import claims as claims
+    from tribunal.protocols.panel.review.start import review as review
     from tribunal.protocols.panel.start import panel as panel
     from tribunal.protocols.refine.report import RefineResult as RefineResult
     from tribunal.protocols.refine.start import refine as refine
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _HOMES = {
     **{name: f"protocols.{name}.start" for name in ("panel", "ask", "debate", "audit", "draft", "refine")},
     **{f"{name.title()}Result": f"protocols.{name}.report" for name in ("ask", "debate", "audit", "draft", "refine")},
+    "review": "protocols.panel.review.start",
     "claims": "protocols.panel.by_hand",
     "resume": "protocols.start",
     "BadInput": "errors",

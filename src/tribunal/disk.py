@@ -15,14 +15,18 @@ PART = ".part"
 def read_text(path: Path, what: str, errors: str = "strict") -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.TEXT_BYTES + 1)
-        if len(data) > limits.TEXT_BYTES:
-            raise BadInput(f"{what} {path} is over the limit of 2 MiB.")
-        return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+            return as_text(file.read(limits.TEXT_BYTES + 1), f"{what} {path}", errors)
     except OSError as error:
         raise BadInput(f"cannot read {what} {path}: {error.strerror}.") from None
+
+
+def as_text(data: bytes, where: str, errors: str = "strict") -> str:
+    if len(data) > limits.TEXT_BYTES:
+        raise BadInput(f"{where} is over the limit of 2 MiB.")
+    try:
+        return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
-        raise BadInput(f"{what} {path} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from None
+        raise BadInput(f"{where} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from None
 
 
 def write(path: Path, content: str | bytes) -> None:

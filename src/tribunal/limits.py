@@ -6,6 +6,8 @@ TEXT_BYTES = 2 * MIB
 OUTPUT_BYTES = 64 * MIB
 FILES = 100_000
 FROZEN_BYTES = 2048 * MIB
+PART_BYTES = 120_000
+"""A diff that is larger is reviewed in parts."""
 SEATS = 9
 CALL_SECONDS = 900.0
 

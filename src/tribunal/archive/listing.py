@@ -30,12 +30,12 @@ class Listed(msgspec.Struct, frozen=True, kw_only=True):
 
 def folders(where: Path | None) -> list[Path]:
     if where is None:
-        where = archive.nearest()
-    elif not where.is_dir():
+        return [folder for home in archive.homes() for folder in folders(home)]
+    if not where.is_dir():
         raise BadInput(f"there is no folder {where}.")
-    elif (where / archive.FOLDER).is_dir():
+    if (where / archive.FOLDER).is_dir():
         where = where / archive.FOLDER
-    found = [where, *(where / name for name in sorted(os.listdir(where)))] if where else []
+    found = [where, *(where / name for name in sorted(os.listdir(where)))]
     return [folder for folder in found if archive.is_run(folder) or (folder.is_dir() and retro_file(folder))]
 
 

@@ -1,7 +1,10 @@
-"""The brief's own Checks. They are the owner's commands, so they run in the project, unconfined, once."""
+"""The owner's commands, which run once. A brief's run in the project, and those of tribunal.yaml in the sandbox."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,11 +15,15 @@ from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import File, Snapshot
 from tribunal.evidence.store import Store
 from tribunal.records.brief import OwnerCheck
+from tribunal.records.terms import Script
 from tribunal.seats.launcher import launch
+
+if TYPE_CHECKING:
+    from tribunal.checks.sandbox import Sandbox
 
 
 def run_all(
-    checks: Sequence[OwnerCheck], root: Path, snapshot: Snapshot, say: Callable[[str], None]
+    checks: Sequence[OwnerCheck], root: Path, snapshot: Snapshot, say: Callable[[str], None], sandbox: "Sandbox | None"
 ) -> tuple[Snapshot, tuple[str, ...]]:
     """The snapshot with each check's output as context, and the names of those that failed and may not."""
     outputs, failed = {}, []
@@ -27,12 +34,23 @@ def run_all(
             )
     for check in checks:
         say(f"Running the check {check.name}: {check.command}")
-        passed, report = loop.run(_run(check.command, root))
+        running = _confined(check.command, snapshot, root, sandbox) if sandbox else _run(check.command, root)
+        passed, report = loop.run(running)
         outputs[check.path] = File(Store().put(report.encode()), len(report.encode()))
         failed += [] if passed or check.may_fail else [check.name]
     return replace(snapshot, context=snapshot.context | outputs, generated=(*snapshot.generated, *outputs)), tuple(
         failed
     )
+
+
+async def _confined(command: str, snapshot: Snapshot, root: Path, sandbox: "Sandbox") -> tuple[bool, str]:
+    # A project's own tests may take longer, and print more, than a seat's script is allowed to.
+    patient = dataclasses.replace(sandbox, config=replace(sandbox.config, check_timeout=limits.CALL_SECONDS))
+    script = f'said=$(sh -c {quote(command)} 2>&1); status=$?; printf "%s\\n" "$said" | tail -n 200; echo "$status"'
+    run = await patient.run("", Script("sh", script), snapshot, root, "owner")
+    output, _, status = run.output.rstrip().rpartition("\n")
+    said = f"exit status: {status}\n{output}" if status.isdigit() else f"exit status: none, since {run.why}"
+    return status == "0", f"$ {command}\n{said}\n"
 
 
 async def _run(command: str, root: Path) -> tuple[bool, str]:

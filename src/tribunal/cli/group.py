@@ -4,10 +4,25 @@ import sys
 
 import click
 
-from tribunal.cli import archive, ask, audit, by_hand, debate, draft, inbox, lint, panel, refine, run, setup, study
+from tribunal.cli import (
+    archive,
+    ask,
+    audit,
+    by_hand,
+    debate,
+    draft,
+    inbox,
+    lint,
+    panel,
+    refine,
+    review,
+    run,
+    setup,
+    study,
+)
 
 JOBS: dict[str, list[click.Command]] = {
-    "Decide": [panel.panel, ask.ask, debate.debate, audit.audit],
+    "Decide": [review.review, panel.panel, ask.ask, debate.debate, audit.audit],
     "Write": [draft.draft, refine.refine],
     "Continue a run": [run.resume, panel.amend, panel.settle, panel.apply, inbox.inbox],
     "Prepare, or run a panel by hand": [by_hand.scout, by_hand.new, by_hand.freeze, by_hand.claims],

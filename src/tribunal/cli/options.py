@@ -91,3 +91,25 @@ def prompt(question: str, flag: str, default: str | None = None, kind: Any = Non
             raise
         click.echo(err=True)
         raise BadInput(f"there is no answer on stdin. Give {flag}.") from None
+
+
+def of_a_change(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The flags that `review` and `panel --diff` share."""
+    for option in (
+        click.option(
+            "--fail-on",
+            type=click.Choice(["blocker", "major", "minor"], case_sensitive=False),
+            help="Exit 1 if a finding of this severity or worse stands, or the review is not whole.",
+        ),
+        click.option(
+            "--since", type=PATH, metavar="RUN", help="Also report which defects from that earlier run are fixed."
+        ),
+        click.option(
+            "--exclude", multiple=True, metavar="PATTERN", help="Changed files to leave out, as in .gitignore."
+        ),
+        click.option("--rules", multiple=True, type=PATH, metavar="FILE", help="A file of rules for the code."),
+        click.option("--intent", metavar="TEXT", help="What the change is meant to do."),
+        click.option("--staged", is_flag=True, help="Review what is staged."),
+    ):
+        command = option(command)
+    return command

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -26,7 +26,7 @@ _NO_REF = "\0"
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=options.PATH, metavar="BRIEF | -q QUESTION [PATH]... | --diff [REF]")
+@click.argument("paths", nargs=-1, type=options.PATH, metavar="BRIEF | -q QUESTION [PATH]... | --diff [REF [PATH]...]")
 @click.option("-q", "--question", metavar="TEXT", help="Question to ask about the PATHs, in place of a brief.")
 @click.option("--approve", is_flag=True, help="Treat the question as a request for approval: ship or dont.")
 @click.option("--option", "options", multiple=True, metavar="TEXT", help="An option to choose from. Give two or more.")
@@ -37,17 +37,16 @@ _NO_REF = "\0"
     metavar="[REF]",
     help="Review uncommitted changes, all changes since branching from REF, or the range A..B.",
 )
-@click.option("--staged", is_flag=True, help="Review what is staged.")
+@options.of_a_change
 @options.checks
 @click.option("--challenge", is_flag=True, help="If the seats agree, ask each for its strongest argument against.")
 @click.option("--sides", is_flag=True, help="Have each seat argue one option.")
 @click.option(
-    "--since", type=options.PATH, metavar="RUN", help="Also report which defects from that earlier run are fixed."
-)
-@click.option(
     "--pause", is_flag=True, help="Stop once the seats have compared their claims, so that you can correct the result."
 )
 @click.option("--gate", is_flag=True, help="Exit 1 unless the verdict is ship. Only for approvals and diffs.")
+# A panel always calls its seats and keeps its run, so a command line of `review` needs no change to work here.
+@click.option("--fresh", "--keep", is_flag=True, hidden=True, expose_value=False)
 @options.of_a_protocol
 def panel(paths: tuple[Path, ...], diff: str | None, **given: Any) -> int:
     """Put a decision or a change to several models, and get a verdict.
@@ -56,7 +55,7 @@ def panel(paths: tuple[Path, ...], diff: str | None, **given: Any) -> int:
     model is a seat, and answers alone. Code checks the quotations, and the seats then debate what they disagree on.
     """
     brief = None
-    if given["question"] is None and paths:
+    if given["question"] is None and paths and diff is None and not given["staged"]:
         if len(paths) > 1:
             raise BadInput("give one brief. To ask about several files, use -q QUESTION PATH...")
         brief, paths = paths[0], ()
@@ -71,6 +70,8 @@ def summary(view: PanelView) -> None:
         # Scripts look for the verdict on a line of its own.
         decided = (" ".join(filter(None, [each.mode, each.option])) for each in view.verdict.decisions)
         click.echo("\n".join(["", *decided, "", view.summary]), nl=False)
+    if view.gate and not view.gate.passed:
+        click.secho("\n" + text.line(f"Fails --fail-on {view.gate.fail_on}: {'; '.join(view.gate.why)}."), fg="red")
     ending(view, [], "verdict.md")
 
 
@@ -131,7 +132,15 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
     metavar="ID",
     help="Record that you found this claim false, or that this remark is no objection.",
 )
-@click.option("--how", default="", metavar="TEXT", help="How you know that the claim is true or false.")
+@click.option(
+    "--dismiss", multiple=True, metavar="ID", help="Accept this finding as it is, so that later reviews pass over it."
+)
+@click.option(
+    "--decide",
+    type=click.Choice(["ship", "dont"], case_sensitive=False),
+    help="Record your own decision beside the verdict.",
+)
+@click.option("--how", default="", metavar="TEXT", help="How you know, or why you decide so.")
 @options.config
 @options.result_format
 def settle(
@@ -140,6 +149,8 @@ def settle(
     every: bool,
     holds: tuple[str, ...],
     refuted: tuple[str, ...],
+    dismiss: tuple[str, ...],
+    decide: Literal["ship", "dont"] | None,
     how: str,
     config: Path | None,
     format: str,
@@ -150,29 +161,36 @@ def settle(
     No model is called.
     """
     from tribunal.cli import output
-    from tribunal.protocols.panel import owner, rules
+    from tribunal.protocols.panel import dismissals, owner, rules
+    from tribunal.protocols.panel.review import reuse
     from tribunal.protocols.panel.state import PanelState
     from tribunal.runs import archive
     from tribunal.runs.run import Run
     from tribunal.seats import select
 
     select.refuse_recursion()
-    with Run.open(archive.find(run)) as opened:
+    with Run.open(archive.find(run)) as opened, reuse.following(opened):
         state = PanelState(opened)
         named = [
             id.upper() if id.upper() in state.ledger.remarks else state.claim(id).id
-            for id in (*approved, *holds, *refuted)
+            for id in (*approved, *holds, *refuted, *dismiss)
         ]
         if len(set(named)) < len(named):
             raise BadInput("one claim is named twice.")
-        for id in (*holds, *refuted):
-            owner.find(state, id, id in holds, how or options.prompt(f"How do you know about {id}", "--how"))
+        for id in (*holds, *refuted, *dismiss):
+            why = how or options.prompt(
+                f"Why dismiss {id}" if id in dismiss else f"How do you know about {id}", "--how"
+            )
+            if owner.find(state, id, id in holds, why, id in dismiss):
+                click.echo(f"{id.upper()} is recorded in {dismissals.FILE}. Commit that file.", err=True)
         for id in approved:
             _run_check(state, id, config)
         for claim in rules.pending_checks(state.ledger) if every else ():
             if claim.severity:
                 _run_check(state, claim.id, config, has_read=False)
-        if not (named or every):
+        if decide:
+            owner.decide(state, decide, how or options.prompt("Why", "--how"))
+        if not (named or every or decide):
             _ask_about_each(state, config)
         output.FORMATS[format](state.view())
 

@@ -108,5 +108,7 @@ def clock(seconds: float) -> str:
 
 
 def _named(step: str) -> str:
+    if part := re.fullmatch(r"p(\d+)-(.*)", step):
+        return f"{_named(part[2])} of part {part[1]}"
     step = re.sub(r"^t\d+-", "", step)
     return STEPS.get(step, step)

@@ -30,7 +30,10 @@ def run_and_print(start: Callable[..., Result | DryRun], /, format: str, **given
     if result.state != "done":
         output.unfinished(result, protocols.view(watcher.run) if watcher.run else None, format)
         raise (Waiting if result.state == "waiting" else Incomplete)(result.message)
-    assert watcher.run
+    if not watcher.run:  # There was nothing to review.
+        output.without_run(result, format)
+        was_unread = bool(result.coverage and result.coverage.left_out)
+        return int(bool((result.gate and not result.gate.passed) or (given.get("gate") and was_unread)))
     view = protocols.view(watcher.run)
     output.FORMATS[format](view)
     return int(view.is_finding)

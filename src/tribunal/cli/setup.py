@@ -85,11 +85,12 @@ def install() -> None:
 
 
 @install.command()
-def hook() -> None:
-    """Lint records before each commit. A hook that is already there keeps running."""
+@click.option("--pre-push", is_flag=True, help="Review what is pushed, and stop the push if a serious finding stands.")
+def hook(pre_push: bool) -> None:
+    """Lint records before each commit, or review before each push. A hook that is already there keeps running."""
     from tribunal.lint import hook
 
-    click.echo(text.line(hook.install()))
+    click.echo(text.line(hook.install(pre_push)))
 
 
 @install.command()

@@ -1,1 +1,1 @@
-"""The ways in for an agent that wants to call a panel: a skill, and an MCP server."""
+"""The ways in for other programs: a skill and an MCP server for agents, and git's pre-push hook."""

@@ -107,6 +107,18 @@ class Finding(Value, frozen=True, tag="finding"):
     claim: str
     holds: bool
     how: str
+    dismissed: bool = False
+    """It may be true, and the owner accepts that."""
+    recalled: bool = False
+    """The ruling is from an earlier review."""
+
+
+class Decided(Value, frozen=True, tag="decided"):
+    """A person's decision. It stands beside the verdict, and never changes it."""
+
+    stance: Literal["ship", "dont"]
+    how: str
+    date: str
 
 
 class DroppedSeat(Value, frozen=True, tag="excusal"):
@@ -115,4 +127,4 @@ class DroppedSeat(Value, frozen=True, tag="excusal"):
     seat: str
 
 
-Entry = Round | Match | Correction | Amendment | CheckRun | Rerun | Skipped | Finding | DroppedSeat
+Entry = Round | Match | Correction | Amendment | CheckRun | Rerun | Skipped | Finding | Decided | DroppedSeat

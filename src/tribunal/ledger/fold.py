@@ -3,17 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
-from itertools import chain, combinations
+from itertools import chain, combinations, groupby, islice
 
 from msgspec.structs import replace
 
-from tribunal.ledger import hypotheses, status
+from tribunal.ledger import hypotheses, repeats, status
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Correction, DroppedSeat, Entry, Finding, Match, Rerun, Round, Skipped, Statement
+from tribunal.ledger.entries import (
+    Correction,
+    Decided,
+    DroppedSeat,
+    Entry,
+    Finding,
+    Match,
+    Rerun,
+    Round,
+    Skipped,
+    Statement,
+)
 from tribunal.ledger.ledger import Conflict, Ledger, Terms
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment
 from tribunal.records.terms import CheckRun
+
+_LARGE_GROUP = 40
 
 
 def fold(terms: Terms, entries: Iterable[Entry]) -> Ledger:
@@ -41,10 +54,16 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
             ledger = replace(ledger, remarks=ledger.remarks | {ruled.id: ruled})
         case Finding():
             ledger = replace(ledger, findings=(*ledger.findings, entry))
+        case Decided():
+            ledger = replace(ledger, decided=entry)
         case Skipped():
             ledger = replace(ledger, skipped=(*ledger.skipped, *entry.claims))
         case DroppedSeat():
             ledger = replace(ledger, excused=(*ledger.excused, entry.seat))
+    # Not before the match, in which a seat may say that its claim is a dismissed one.
+    if isinstance(entry, Round | Match) and "match" in ledger.steps:
+        recalled = repeats.rulings(ledger, entry.reports if isinstance(entry, Match) else {})
+        ledger = replace(ledger, findings=(*ledger.findings, *recalled))
     return status.classify(ledger)
 
 
@@ -177,7 +196,15 @@ def _judged(ledger: Ledger, entry: Match) -> dict[str, Remark]:
 
 def _pairs(groups: Iterable[tuple[str, ...]]) -> dict[tuple[str, str], None]:
     """As a set that keeps its order, which a stored ledger has."""
-    return dict.fromkeys(chain.from_iterable(combinations(sorted(group), 2) for group in groups))
+    return dict.fromkeys(chain.from_iterable(_links(sorted(group)) for group in groups))
+
+
+def _links(ids: list[str]) -> Iterable[tuple[str, str]]:
+    """Every pair, or in a large group those with one of each seat's first two claims, so that they stay few."""
+    if len(ids) <= _LARGE_GROUP:
+        return combinations(ids, 2)
+    firsts = [id for _, own in groupby(ids, key=lambda id: id[0]) for id in islice(own, 2)]
+    return ((min(id, first), max(id, first)) for id in ids for first in firsts if id[0] != first[0])
 
 
 def _scores(entry: Match) -> dict[str, tuple[tuple[float, ...], ...]]:

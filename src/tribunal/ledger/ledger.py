@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Broken, Finding, Intended, Reading
+from tribunal.ledger.entries import Broken, Decided, Finding, Intended, Reading
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment, Brief, Kind, Option
+from tribunal.records.citation import Span
 from tribunal.records.terms import CheckRun, Script, Severity
 from tribunal.records.value import Value
 
@@ -28,6 +29,29 @@ class Defect(Value, frozen=True):
     held: bool = False
 
 
+class Place(Value, frozen=True):
+    """Code that a dismissed finding cites: its lines or, where it quotes none, the hash of the whole file."""
+
+    path: str
+    code: str = ""
+    sha256: str = ""
+
+
+class Dismissal(Value, frozen=True):
+    """A finding that the owner refuted or dismissed in an earlier review."""
+
+    finding: str
+    why: str
+    cites: tuple[Place, ...]
+
+
+class Part(Value, frozen=True):
+    """Some files of a large change, which follow one another in the diff."""
+
+    files: tuple[str, ...]
+    lines: Span
+
+
 class Terms(Value, frozen=True):
     """As much of the frozen brief as the rules need."""
 
@@ -48,6 +72,17 @@ class Terms(Value, frozen=True):
     nothing_shown: bool = False
     proofs: bool = False
     """False in runs from before results had to be proved. They go on under the rules that they began with."""
+    dismissed: tuple[Dismissal, ...] = ()
+    part: int = 0
+    """In the ledger of one part of a split change, its number. The whole has a question for each part."""
+    parts: int = 1
+
+    def number(self, nth: int) -> int:
+        """The number in the id of a seat's nth claim. Parts take turns, so that no two give the same id."""
+        return (nth - 1) * self.parts + self.part if self.part else nth
+
+    def nth(self, id: str) -> int:
+        return (int(id[1:]) - self.part) // self.parts + 1 if self.part else int(id[1:])
 
 
 class Conflict(Value, frozen=True):
@@ -90,6 +125,7 @@ class Ledger(Value, frozen=True):
     broken: tuple[Broken, ...] = ()
     intended: tuple[Intended, ...] = ()
     reruns: dict[str, CheckRun] = {}
+    decided: Decided | None = None
 
     @property
     def rounds(self) -> tuple[str, ...]:
@@ -97,7 +133,8 @@ class Ledger(Value, frozen=True):
 
     @property
     def questions(self) -> range:
-        return range(1, self.terms.questions + 1)
+        first = self.terms.part or 1
+        return range(first, first + self.terms.questions)
 
     @property
     def reopened(self) -> set[str]:
@@ -145,3 +182,11 @@ class LedgerPlan(Value, frozen=True):
     """By seat. Empty for the seat that has none."""
     before: tuple[tuple[str, dict[str, str]], ...] = ()
     """The earlier turns of an `ask`: each question, and what each seat answered."""
+    fail_on: Severity | None = None
+    parts: tuple[Part, ...] = ()
+    """Empty unless the change is split."""
+    rules: dict[str, str] = {}
+    """The team's own, by file."""
+    language: str = ""
+    remembers: bool = False
+    """A finding that the owner refutes goes on the project's list of dismissed findings."""

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 
-from tribunal.ledger import results
+from tribunal.ledger import repeats, results
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Ledger
 from tribunal.records.value import Value
@@ -26,6 +26,8 @@ class Packet(Value, frozen=True):
     """Those that the match is to judge, from the id that the reader sees (`X1`) to the ledger's."""
     results: dict[str, int] = {}
     """One-sided results, from the id that the reader sees (`V2`) to their place among the ledger's checks."""
+    dismissed: dict[str, int] = {}
+    """In the match, findings that a claim may repeat, from the id that the reader sees to their place in the terms."""
 
 
 def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[str, Packet]:
@@ -45,9 +47,15 @@ def deal(ledger: Ledger, step: str, readers: Sequence[str], seed: str) -> dict[s
                 r.id for r in ledger.remarks.values() if step == "match" and r.hold in ("if-flagged", "until-cleared")
             ]
             shuffler.shuffle(asked)
-            packets[reader] = Packet(reader, theirs, remarks={f"X{n}": id for n, id in enumerate(asked, 1)})
+            old = repeats.to_compare(ledger) if step == "match" else []
+            packets[reader] = Packet(
+                reader,
+                theirs,
+                remarks={f"X{n}": id for n, id in enumerate(asked, 1)},
+                dismissed={f"P{n}": at for n, at in enumerate(old, len(theirs) + 1)},
+            )
             continue
-        mine = {f"M{c.id[1:]}": c.id for c in ledger.assertions() if c.seat == reader and c.standing}
+        mine = {f"M{ledger.terms.nth(c.id)}": c.id for c in ledger.assertions() if c.seat == reader and c.standing}
         withdrawn = tuple(c.id for c in ledger.assertions() if c.seat != reader and c.status == "overturned")
         ruled = [claim.id for claim in ledger.assertions() if claim.ruling]
         shuffler.shuffle(ruled)

@@ -17,7 +17,7 @@ from tribunal.evidence.snapshot import WHY_LEFT_OUT
 from tribunal.evidence.tree import Tree
 from tribunal.ledger import packet
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.ledger import Defect, Ledger, LedgerPlan
+from tribunal.ledger.ledger import Defect, Dismissal, Ledger, LedgerPlan, Part
 from tribunal.ledger.packet import Packet
 from tribunal.ledger.remarks import Remark
 from tribunal.ledger.replies import schemas
@@ -87,6 +87,12 @@ class Prompts:
             side=self.plan.sides.get(shown.reader),
             lens=self.plan.lenses.get(shown.reader),
             reruns=ledger.reruns,
+            terms=self.plan.terms,
+            part=self._part,
+            rules={name: _quoted(words, "rules") for name, words in self.plan.rules.items()} if not matching else {},
+            language=self.plan.language,
+            dismissed=[self._dismissal(each) for each in self.plan.terms.dismissed],
+            to_compare={name: self._dismissal(self.plan.terms.dismissed[at]) for name, at in shown.dismissed.items()},
             earlier=[self._defect(defect) for defect in self.plan.terms.earlier],
         )
 
@@ -95,7 +101,7 @@ class Prompts:
         if step in packet.MATCHES:
             to_rate = [name for name, row in rows.items() if quick and row.position]
             with_checks = [name for name, row in rows.items() if row.check]
-            return schemas.report_schema(list(rows), with_checks, to_rate, list(shown.remarks))
+            return schemas.report_schema([*rows, *shown.dismissed], with_checks, to_rate, list(shown.remarks))
         if quick:
             steps = "steps" in shown.hints.values()
             return schemas.quick_schema(self.plan.brief, list(self.tree.snapshot.artifacts), list(shown.mine), steps)
@@ -129,7 +135,16 @@ class Prompts:
     @cached_property
     def _intent(self) -> str:
         change = self.tree.snapshot.change
-        return re.sub(r"(?i)<(/?intent)", r"(\1", packet.unforged(change.intent)) if change else ""
+        return _quoted(change.intent, "intent") if change else ""
+
+    @property
+    def _part(self) -> Part | None:
+        return self.plan.parts[self.plan.terms.part - 1] if self.plan.terms.part else None
+
+    @staticmethod
+    def _dismissal(each: Dismissal) -> dict[str, str]:
+        said = {"finding": each.finding, "why": each.why, "paths": ", ".join({p.path: 0 for p in each.cites})}
+        return {key: text.printable(packet.inert(words)) for key, words in said.items()}
 
     @cached_property
     def _layout(self) -> Layout:
@@ -192,4 +207,10 @@ class Prompts:
     @cached_property
     def _inline(self) -> list[tuple[str, list[str] | None]]:
         contents = ((name, self.tree.content(name)) for name in self.tree.snapshot.artifacts)
-        return [(name, None if content is None else split_lines(content)) for name, content in contents]
+        shown = slice(self._part.lines[0] - 1, self._part.lines[1]) if self._part else slice(None)
+        return [(name, None if content is None else split_lines(content)[shown]) for name, content in contents]
+
+
+def _quoted(words: str, tag: str) -> str:
+    """Text that cannot close the tag around it, nor pass for an entry of a packet."""
+    return re.sub(f"(?i)<(/?{tag})", r"(\1", packet.unforged(words))

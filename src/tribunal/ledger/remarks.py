@@ -1,7 +1,7 @@
 """A remark: words of a seat that are no claim, kept under its name."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, get_args
 
 from tribunal.ledger.replies.types import Answer, Leftover
@@ -100,7 +100,9 @@ def in_passing(text: str, where: str) -> Iterator[Found]:
         yield text, where, "until-cleared" if tone.objects(text.replace('"', " ")) else "never"
 
 
-def numbered(found: Iterable[Found], seat: str, round: str, known: Sequence[Remark]) -> tuple[Remark, ...]:
+def numbered(
+    found: Iterable[Found], seat: str, round: str, known: Sequence[Remark], number: Callable[[int], int]
+) -> tuple[Remark, ...]:
     """Those that the seat has not made before. To repeat words that were cleared does not raise them again."""
     own = [remark for remark in known if remark.seat == seat]
     strongest = {remark.text: HOLDS.index(remark.hold) for remark in own}
@@ -111,7 +113,7 @@ def numbered(found: Iterable[Found], seat: str, round: str, known: Sequence[Rema
         hold = "until-withdrawn" if hold == "until-cleared" and len(text) > SHOWN else hold
         if strongest.get(text, -1) < HOLDS.index(hold):
             strongest[text] = HOLDS.index(hold)
-            new.append(Remark(f"{seat}X{len(own) + len(new) + 1}", seat, round, text, where, hold))
+            new.append(Remark(f"{seat}X{number(len(own) + len(new) + 1)}", seat, round, text, where, hold))
     return tuple(new)
 
 

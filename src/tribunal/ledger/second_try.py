@@ -47,20 +47,20 @@ class Tries:
             found = [
                 (text, where, "until-cleared" if hold == "until-withdrawn" else hold) for text, where, hold in found
             ]
-        self.set_aside += remarks.numbered(found, occasion.seat, occasion.round, known)
+        self.set_aside += occasion.numbered(found, known)
 
     def standing(self, occasion: Occasion) -> Statement | None:
         """The last usable try, with the objections and the other words of the rest."""
         last = self.usable or Statement(occasion.seat)
         others = [each for each in self.every if each is not last]
-        claims, notes = self._with_earlier_defects(last, others)
+        claims, notes = self._with_earlier_defects(last, others, occasion)
         earlier, later = self.set_aside[: self._of_usable.start], self.set_aside[self._of_usable.stop :]
         said = [*earlier, *last.remarks]
         texts = {claim.text for claim in (*claims, *last.positions)}
         found: list[Found] = [(each.text, each.where, each.hold) for each in later]
         rows = (row for each in others for row in (*each.claims, *each.positions))
         found += [(row.text, remarks.OTHER_TRY, "never") for row in rows if row.text not in texts]
-        said += remarks.numbered(found, last.seat, occasion.round, [*occasion.ledger.remarks.values(), *said])
+        said += occasion.numbered(found, [*occasion.ledger.remarks.values(), *said])
         if any(row.position and row.position.stance != "ship" for row in last.positions):
             # Its stance already says what they might.
             said = [replace(each, hold="never") if each in earlier else each for each in said]
@@ -79,14 +79,18 @@ class Tries:
             remarks=tuple(said),
         )
 
-    def _with_earlier_defects(self, last: Statement, others: list[Statement]) -> tuple[list[Claim], list[str]]:
+    def _with_earlier_defects(
+        self, last: Statement, others: list[Statement], occasion: Occasion
+    ) -> tuple[list[Claim], list[str]]:
         earlier = [claim for each in others for claim in each.claims if claim.serious]
-        first_number = min((int(each.claims[0].id[1:]) for each in self.every if each.claims), default=1)
+        first_number = min(
+            (occasion.ledger.terms.nth(each.claims[0].id) for each in self.every if each.claims), default=1
+        )
         claims, notes = list(last.claims), []
         for old in earlier:
             at = next((at for at, claim in enumerate(claims) if _restates(claim, old)), None)
             if at is None:
-                claims.append(replace(old, id=f"{last.seat}{first_number + len(claims)}", rests_on=()))
+                claims.append(replace(old, id=occasion.id(first_number + len(claims)), rests_on=()))
                 notes.append(
                     f"The {old.severity} {claims[-1].id} is from another try of seat {last.seat}, and is kept."
                 )
@@ -103,7 +107,9 @@ def _of_first_round(terms: Terms, said: Statement) -> list[str]:
         return (
             [f"claim {', '.join(bare)} has no quotation that is in the files"] if bare and terms.has_artifacts else []
         )
-    found = [f"claim {c.id[1:]} would be dropped" for c in alone.assertions() if c.serious and c.status == "dropped"]
+    found = [
+        f"claim {terms.nth(c.id)} would be dropped" for c in alone.assertions() if c.serious and c.status == "dropped"
+    ]
     for row in alone.positions():
         assert row.position
         if row.position.stable and not status.grounded(alone, row, to_ship=row.position.stance == "ship"):

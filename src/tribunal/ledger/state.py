@@ -6,7 +6,7 @@ from tribunal.errors import BadInput
 from tribunal.evidence import dates
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.evidence.tree import Tree
-from tribunal.ledger import fold
+from tribunal.ledger import fold, parts
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.entries import Entry
 from tribunal.ledger.ledger import Ledger, LedgerPlan, Terms
@@ -46,7 +46,15 @@ class LedgerState:
 
     @property
     def entries(self) -> list[Entry]:
-        return [event.read(Entry) for event in self.run.journal.of("entry") if event.name.startswith(self.scope)]
+        return [event.read(Entry) for event in self.run.journal.of("entry") if self.owns(event.name)]
+
+    def owns(self, entry: str) -> bool:
+        return entry.startswith(self.scope)
+
+    @property
+    def in_view(self) -> Snapshot:
+        """What this ledger's seats are to review."""
+        return self.snapshot
 
     def dates(self) -> dict[str, str]:
         """Of the files that the seats quoted."""
@@ -62,3 +70,18 @@ class LedgerState:
         ledger = fold.enter(self.ledger, entry)
         self.run.enter(self.scope + name, entry)
         self.ledger = ledger
+
+
+class PartState(LedgerState):
+    """One part of a change that is split."""
+
+    def __init__(self, run: Run, whole: LedgerPlan, number: int) -> None:
+        super().__init__(run, parts.plan_of(whole, number), run.start.snapshot, f"p{number}-")
+
+    def owns(self, entry: str) -> bool:
+        """What has no part's name, such as a seat's leaving, bears on all."""
+        return super().owns(entry) or not re.match(r"p\d+-", entry)
+
+    @property
+    def in_view(self) -> Snapshot:
+        return parts.in_view(self.snapshot, self.plan.parts[self.plan.terms.part - 1])

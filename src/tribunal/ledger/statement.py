@@ -36,6 +36,12 @@ class Occasion:
     as_fix: Callable[[Sequence[Edit]], Fix | None] = lambda _: None
     quotes_intent: Callable[[str], bool] = lambda _: False
 
+    def id(self, nth: int) -> str:
+        return f"{self.seat}{self.ledger.terms.number(nth)}"
+
+    def numbered(self, found: Iterable[Found], known: Sequence[Remark]) -> tuple[Remark, ...]:
+        return remarks.numbered(found, self.seat, self.round, known, self.ledger.terms.number)
+
     @property
     def remarks(self) -> list[Remark]:
         return [remark for remark in (*self.ledger.remarks.values(), *self.set_aside) if remark.seat == self.seat]
@@ -107,13 +113,13 @@ def unclear(answer: Answer, occasion: Occasion) -> list[str]:
 def statement(answer: Answer, occasion: Occasion) -> Statement:
     seat, ledger, packet = occasion.seat, occasion.ledger, occasion.packet
     own = [claim for claim in ledger.assertions() if claim.seat == seat]
-    fresh = [f"{seat}{len(own) + number}" for number in range(1, len(answer.blocks) + 1)]
+    fresh = [occasion.id(len(own) + number) for number in range(1, len(answer.blocks) + 1)]
     names = _names([claim.id for claim in own], fresh, answer.blocks)
     names |= {name: id for name, id in packet.theirs.items() if not ledger.claims[id].position}
 
     names |= packet.settled | _tested(occasion)
     about = _about_earlier(answer, occasion)
-    names |= {move.target: f"{seat}{len(own) + len(fresh) + n}" for n, move in enumerate(about, 1)}
+    names |= {move.target: occasion.id(len(own) + len(fresh) + n) for n, move in enumerate(about, 1)}
 
     def resolve(references: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(names[name] for name in references if name in names))
@@ -169,7 +175,7 @@ def statement(answer: Answer, occasion: Occasion) -> Statement:
         violation=answer.violation,
         unread_artifacts=(answer.unread and occasion.artifacts_in(answer.unread)) or (),
         notes=(*_over_caps(answer, occasion), *_on_proofs(answer, occasion)),
-        remarks=remarks.numbered(_remarks(answer, occasion), seat, occasion.round, occasion.remarks),
+        remarks=occasion.numbered(_remarks(answer, occasion), occasion.remarks),
         reading=_reading(answer, occasion),
         saw=tuple(packet.results.values()),
         broken=tuple(
@@ -240,7 +246,7 @@ def _is_misaimed(move: Move) -> bool:
 
 def _names(own: list[str], fresh: list[str], blocks: tuple[RawClaim, ...]) -> dict[str, str]:
     """Every way in which the seat may refer to a claim of its own."""
-    names = {f"{prefix}{id[1:]}": id for id in own + fresh for prefix in ("", "M")}
+    names = {f"{prefix}{nth}": id for nth, id in enumerate(own + fresh, 1) for prefix in ("", "M")}
     names |= {f"N{number}": id for number, id in enumerate(fresh, 1)}
     numbers = [block.number for block in blocks]
     if None not in numbers and len(set(numbers)) == len(numbers):
@@ -303,14 +309,15 @@ def _marks(text: str) -> tuple[tuple[str, Mark], ...]:
 
 def _position(closing: Closing, rests_on: tuple[str, ...], occasion: Occasion) -> Claim:
     option = _option(closing, occasion.brief) if occasion.brief and occasion.brief.kind == "choice" else None
+    question = occasion.ledger.terms.part or closing.question
     return Claim(
-        id=f"{occasion.seat}Q{closing.question}",
+        id=f"{occasion.seat}Q{question}",
         seat=occasion.seat,
         round=occasion.round,
         text=closing.text,
         rests_on=rests_on,
         position=Position(
-            closing.question,
+            question,
             closing.stance,
             option,
             closing.stable,

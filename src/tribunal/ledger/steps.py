@@ -44,7 +44,7 @@ class LedgerSteps:
     def __init__(self, state: LedgerState, caller: Caller) -> None:
         caller.use_snapshot(state.snapshot)
         self.state, self.caller, self.run, self.plan = state, caller, state.run, state.plan
-        self.tree = Tree(state.snapshot, self.run.root)
+        self.tree = Tree(state.in_view, self.run.root)
         self.cite = Citations(self.tree, self.plan.brief.text)
         own_names = {info.id: [info.family] for info in self.run.start.seats}
         own_names |= {id: seat.own_names for id, seat in caller.seats.items()}
@@ -123,7 +123,11 @@ class LedgerSteps:
         tries = await self._ask_all(step, deal, read, keep_prose, optional=True, told_as="match")
         reports = {id: usable[-1] if usable else None for id, usable in tries.items()}
         known = list(self.ledger.remarks.values())
-        made = tuple(remark for id, found in said.items() for remark in remarks.numbered(found, id, step, known))
+        made = tuple(
+            remark
+            for id, found in said.items()
+            for remark in remarks.numbered(found, id, step, known, self.plan.terms.number)
+        )
         self.state.enter(step, Match(step, reports, self.prompts.masked(self.ledger, deal.packets), made))
 
     async def reverify(self, step: str, packets: dict[str, Packet]) -> None:
@@ -196,16 +200,19 @@ class LedgerSteps:
     def _report(self, shown: Packet, raw: str) -> Report:
         said = read_report(raw)
         named = {name for group in (*said.same, *said.conflict, said.fair) for name in group}
+        named -= shown.dismissed.keys()
         if unknown := sorted((named - shown.theirs.keys()) | ({*said.clear, *said.objections} - shown.remarks.keys())):
             raise MalformedReply(f"it names {', '.join(unknown[:5])}, which the list does not have")
 
         def ids(names: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names)
+            return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names if name not in shown.dismissed)
 
         rated = {shown.theirs[name]: rating for name, rating in said.scores.items() if name in shown.theirs}
         scores = {id: rating for id, rating in rated.items() if self.ledger.claims[id].position}
         same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
-        return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections))
+        old = ((group, shown.dismissed[name]) for group in said.same for name in group if name in shown.dismissed)
+        repeated = {id: at for group, at in old for id in ids(group)}
+        return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections), repeated)
 
 
 def _findings(said: Statement) -> str:

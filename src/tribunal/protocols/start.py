@@ -92,8 +92,13 @@ class Launch:
         snapshot: Snapshot,
         seats: list[Seat],
         sandbox: "Sandbox | None" = None,
+        home: Path | None = None,
+        prepare: Callable[[Run], None] = lambda _: None,
     ) -> Result | DryRun:
-        """Make the run that `preview` describes and take it as far as it goes, unless this is a dry run."""
+        """Make the run that `preview` describes and take it as far as it goes, unless this is a dry run.
+
+        `home` is where its folder is made, if not in the project. `prepare` is given the run before any call.
+        """
         if self.is_dry_run:
             return preview
         for seat in seats:
@@ -110,9 +115,11 @@ class Launch:
                 root=request.root,
                 out=self.out,
                 memo=archive.Memo(str(self.config.resolve()) if self.config else None, self.checks),
+                home=home,
                 on_folder=attempts.note,
             ) as run,
         ):
+            prepare(run)
             by_id = dict(zip(run.names, seats, strict=True))
             return go_on(Caller(run, by_id, self.caps, self.progress, self.settings, sandbox))
 

@@ -136,12 +136,28 @@ class Coverage(Struct, frozen=True):
     """Seats that did not say whether they read every file."""
 
 
+class GateRow(Struct, frozen=True):
+    fail_on: Severity
+    passed: bool
+    why: list[str]
+
+
+class DecisionRow(Struct, frozen=True):
+    """A person's, beside the verdict."""
+
+    stance: Literal["ship", "dont"]
+    how: str
+    date: str
+
+
 class Result(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     protocol: str
     run: str
     state: State
     mode: Mode | None = None
+    decision: DecisionRow | None = None
+    gate: GateRow | None = None
     rounds: list[str] = []
     calls: int
     cost_usd: float | None

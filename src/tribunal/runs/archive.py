@@ -9,19 +9,20 @@ import msgspec
 
 from tribunal import disk
 from tribunal.errors import BadInput
+from tribunal.evidence import git
 from tribunal.runs import journal
 
 FOLDER = ".tribunal"
 
 
-def new_folder(root: Path, out: Path | None, title: str, date: str) -> Path:
+def new_folder(home: Path, out: Path | None, title: str, date: str) -> Path:
     if out:
         refuse_occupied(out)
         out.mkdir(parents=True, exist_ok=True)
         return out.resolve()
     slug = "-".join(re.findall(r"[^\W_]+", title.lower())[:6])[:48].strip("-") or "run"
     for number in itertools.count(1):
-        folder = root / FOLDER / (f"{date}-{slug}" + (f"-{number}" if number > 1 else ""))
+        folder = home / (f"{date}-{slug}" + (f"-{number}" if number > 1 else ""))
         try:
             folder.mkdir(parents=True)
         except FileExistsError:
@@ -48,10 +49,32 @@ def nearest() -> Path | None:
     return next((folder / FOLDER for folder in (here, *here.parents) if (folder / FOLDER).is_dir()), None)
 
 
-def runs(archive: Path) -> list[Path]:
+def in_cache(root: Path) -> Path:
+    """Where `review` keeps a project's runs, so that the working tree stays clean."""
+    return disk.cache_folder() / "reviews" / f"{root.name}-{disk.digest(bytes(root))[:12]}"
+
+
+def homes() -> list[Path]:
+    """The folders that hold the runs of the project that the user is in."""
+    top = git.top(Path.cwd())
+    return [home for home in (nearest(), top and in_cache(top)) if home and home.is_dir()]
+
+
+def here() -> list[Path]:
+    return runs(*homes())
+
+
+def runs(*archives: Path) -> list[Path]:
     """Oldest first, by when they started: after a clone, the times of files say nothing."""
-    found = (folder for folder in archive.iterdir() if is_run(folder))
+    found = (folder for archive in archives for folder in archive.iterdir() if is_run(folder))
     return sorted(found, key=lambda folder: (started(folder), (folder / journal.FILE).stat().st_mtime_ns))
+
+
+def refuse_elsewhere(shown: str, root: Path) -> None:
+    """Before writing in a run's project. A run may be anyone's, and says itself where that is."""
+    top = git.top(Path.cwd())
+    if not (root.is_relative_to(top) if top else Path.cwd().is_relative_to(root) and root != Path.home()):
+        raise BadInput(f"{shown} is a review of {root}. Run this command from that project.")
 
 
 def started(folder: Path) -> str:
@@ -62,12 +85,11 @@ def started(folder: Path) -> str:
 
 def find(named: Path | None, by_hand: bool = False) -> Path:
     """A run's folder, by its path or its name. With none given, the latest. One kept by hand needs no journal."""
-    archive = nearest()
     if named is None:
-        if archive and (found := runs(archive)):
+        if found := here():
             return found[-1]
         raise BadInput(f"there is no run in a {FOLDER} folder here or above. Name the run's folder.")
-    for folder in (named, *((archive / named, archive.parent / named) if archive else ())):
+    for folder in (named, *(home / named for home in homes()), *(home.parent / named for home in homes()[:1])):
         if is_run(folder) or (by_hand and folder.is_dir()):
             return folder.resolve()
     raise BadInput(

@@ -21,7 +21,7 @@ def latest() -> Path:
     if not _file().is_file():
         return archive.find(None)
     folder, noted_at = Path(_file().read_text(errors="surrogateescape")), _file().stat().st_mtime
-    newest = [run for home in filter(None, [archive.nearest()]) for run in archive.runs(home)][-1:]
+    newest = archive.here()[-1:]
     if newest and archive.started(newest[0]) > time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(noted_at)):
         return newest[0]
     if folder.is_absolute() and archive.is_run(folder):

@@ -168,6 +168,7 @@ class Caller:
             if not isinstance(stop, Incomplete | Waiting):
                 raise stop
         if stops:
+            stops = [each for stop in stops for each in (stop.stops if isinstance(stop, _Stopped) else [stop])]
             raise _Stopped(stops, [self.run.names[id] for id in done if id in self.seats])
         return done
 

@@ -46,16 +46,16 @@ def is_locked(folder: Path) -> bool:
 
 
 @contextmanager
-def new_folder(root: Path, out: Path | None, title: str, date: str) -> Iterator[Path]:
+def new_folder(home: Path, out: Path | None, title: str, date: str) -> Iterator[Path]:
     """Empty and locked. If it never gets a journal it is removed, now or when the next run starts."""
     with ExitStack() as held:
         with ExitStack() as choosing:
             if not out:
-                (home := root / archive.FOLDER).mkdir(parents=True, exist_ok=True)
+                home.mkdir(parents=True, exist_ok=True)
                 # Or a folder that another process has made, and is about to lock, would look abandoned.
                 choosing.enter_context(locked(home, wait=True))
                 _remove_abandoned(home)
-            folder = archive.new_folder(root, out, title, date)
+            folder = archive.new_folder(home, out, title, date)
             held.enter_context(locked(folder))
         archive.refuse_occupied(folder)
         try:

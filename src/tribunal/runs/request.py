@@ -1,6 +1,5 @@
 """What the user asked for, as a brief: read from a file, or written from a question or a diff."""
 
-import dataclasses
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -11,8 +10,8 @@ from msgspec.structs import replace
 
 from tribunal import disk, limits, templating, text
 from tribunal.errors import BadInput
-from tribunal.evidence import branch, change, freeze
-from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Snapshot
+from tribunal.evidence import freeze
+from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.brief import Brief, Option
 from tribunal.records.result import DryRun, PlannedSeat
 from tribunal.runs.run import seat_ids
@@ -67,24 +66,6 @@ def from_question(
         options=tuple(Option(label, text.line(option)) for label, option in zip(seat_ids(26), options, strict=False)),
     )
     return written(brief, root)
-
-
-def from_diff(ref: str, staged: bool, question: str | None, project: Path | None) -> Request:
-    root = branch.work_tree(project or Path.cwd())
-    snapshot, deltas = change.freeze_change(branch.ends(root, ref, staged))
-    if not deltas:
-        what = "nothing is staged" if staged else f"nothing has changed since {ref or 'the last commit'}"
-        left_out = list((snapshot.left_out or {}).items())[:5]
-        but = "".join(f" {name} is left out: {WHY_LEFT_OUT[why]}." for name, why in left_out)
-        raise BadInput(f"the diff is empty{'' if but else f': {what}'}, so there is nothing to review.{but}")
-    asked = templating.render(
-        "core/templates/panel/diff-question.md", question=question, change=snapshot.change, deltas=deltas, before=BEFORE
-    )
-    title = f"Review of {'the staged change' if staged else ref or 'the uncommitted change'}"
-    brief = Brief(
-        "", title, (text.printable(asked.strip()),), "approval", (DIFF,), (".",), max_claims=15, max_words=2000
-    )
-    return dataclasses.replace(written(brief, root), snapshot=snapshot)
 
 
 def written(brief: Brief, root: Path) -> Request:

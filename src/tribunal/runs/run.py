@@ -72,10 +72,11 @@ class Run:
         root: Path,
         out: Path | None,
         memo: archive.Memo,
+        home: Path | None = None,
         on_folder: Callable[[Path], None] = lambda _: None,
     ) -> Iterator["Run"]:
         today = date.today().isoformat()
-        with locks.new_folder(root, out, title, today) as folder:
+        with locks.new_folder(home or root / archive.FOLDER, out, title, today) as folder:
             on_folder(folder)
             project, settings = os.path.relpath(root, folder), msgspec.Raw(msgspec.json.encode(plan))
             journal = Journal(folder)
@@ -121,6 +122,10 @@ class Run:
     def shown(self) -> str:
         """The run's path as the user would type it."""
         return shlex.quote(archive.shown(self.folder))
+
+    @property
+    def is_in_cache(self) -> bool:
+        return self.folder.parent.name == archive.in_cache(self.root).name
 
     @property
     def names(self) -> dict[str, str]:

@@ -94,24 +94,27 @@ def load(path: Path | None) -> Config:
 
 
 def read_yaml(path: Path, what: str) -> Any:
+    return parse_yaml(disk.read_text(path, what), f"{what} {path}")
+
+
+def parse_yaml(source: str, where: str) -> Any:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError
 
-    source = disk.read_text(path, what)
     # YAML takes it for a letter, and then complains of another line or of a key that looks right.
     if pasted := re.search(r"(?m)^ *(?:-|[\w.-]+:)? ?\xa0", source):
         number = source.count("\n", 0, pasted.start()) + 1
-        raise BadInput(f"{what} {path}, line {number}: it has a no-break space, as from a web page. Type a plain one.")
+        raise BadInput(f"{where}, line {number}: it has a no-break space, as from a web page. Type a plain one.")
     try:
         return YAML(typ="safe", pure=True).load(source)
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         problem = re.sub(r" with value.*", "", error.problem or "not YAML", flags=re.S)
         cure = next((cure for sign, cure in _CURES.items() if sign in problem), "")
-        raise BadInput(f"{what} {path}{line}: {problem}.{cure}") from None
+        raise BadInput(f"{where}{line}: {problem}.{cure}") from None
     except Exception as error:  # On an odd tag, key or version the library lets out whatever Python raised.
         problem = str(error).partition("\n")[0]
-        raise BadInput(f"{what} {path} is not YAML: {problem or type(error).__name__}") from None
+        raise BadInput(f"{where} is not YAML: {problem or type(error).__name__}") from None
 
 
 def convert(data: Any, kind: type[T], where: str) -> T:

@@ -86,3 +86,5 @@ class Report(Value, frozen=True):
     clear: tuple[str, ...] = ()
     """Remarks that hold no objection and no condition."""
     objections: tuple[str, ...] = ()
+    repeats: dict[str, int] = {}
+    """Claims that are the same as a dismissed finding, and that finding's place among those."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tribunal import disk
 from tribunal.errors import BadInput
-from tribunal.evidence import edits, git
+from tribunal.evidence import edits
 from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.state import PanelState
 from tribunal.runs import archive
@@ -15,15 +15,11 @@ from tribunal.runs.run import Run
 
 def panel_at(named: Path | None) -> PanelState:
     """By default the latest panel: other runs have no fixes."""
-    home = archive.nearest() if named is None else None
-    latest = (
-        run for run in map(Run.read, reversed(archive.runs(home) if home else [])) if run.start.protocol == "panel"
+    runs = map(Run.read, reversed(archive.here() if named is None else []))
+    state = PanelState(
+        next((run for run in runs if run.start.protocol == "panel"), None) or Run.read(archive.find(named))
     )
-    state = PanelState(next(latest, None) or Run.read(archive.find(named)))
-    # A run may be anyone's, and says itself where its project is.
-    here, root = git.top(Path.cwd()), state.run.root
-    if not (root.is_relative_to(here) if here else Path.cwd().is_relative_to(root) and root != Path.home()):
-        raise BadInput(f"{state.run.shown} is a review of {root}. Run this command from that project.")
+    archive.refuse_elsewhere(state.run.shown, state.run.root)
     return state
 
 

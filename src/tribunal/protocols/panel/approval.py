@@ -47,6 +47,30 @@ def unmet(ledger: Ledger, question: int, option: str | None = None) -> tuple[Unm
     return (*against_any_stance(ledger, question, option), *(bar for check in conditions for bar in check(case)))
 
 
+def gaps(ledger: Ledger, question: int) -> tuple[Unmet, ...]:
+    """What makes the review fall short of a whole one, whatever the seats recommend and whatever they found."""
+    positions = ledger.positions(question)
+    ships = [row for row in positions if row.position and row.position.stance == "ship"]
+    case = _Case(ledger, question, None, positions, ships)
+    conditions = (_files_were_shown, _files_were_read, _answers_were_compared, _checks_passed, _seats_gave_grounds)
+    return (*(bar for check in conditions for bar in check(case)), *_remarks_are_resolved(ledger))
+
+
+def _seats_gave_grounds(case: _Case) -> Iterator[Unmet]:
+    ledger = case.ledger
+    if len(case.positions) < 2:
+        yield Unmet("stance", "fewer than two seats gave a position")
+    for row in case.positions:
+        own = [claim for claim in ledger.assertions() if claim.seat == row.seat]
+        quoted = (pointer for claim in own for pointer in claim.citation.quoted)
+        if ledger.terms.has_artifacts and all(pointer.unchanged for pointer in quoted):
+            what = "a changed line" if ledger.terms.diff else "the files"
+            yield Unmet("ungrounded", f"seat {row.seat} answered without quoting {what}", (row.id,))
+        reasons = (*own, *ledger.reasons(row.rests_on))
+        if row.position and row.position.stance == "dont" and not any(claim.severity for claim in reasons):
+            yield Unmet("objection", f"seat {row.seat} is against it, and gave no severity to judge that by", (row.id,))
+
+
 def _seats_say_ship(case: _Case) -> Iterator[Unmet]:
     if len(case.positions) < 2 or not case.backers:
         yield Unmet("stance", "fewer than two seats gave a position")
@@ -104,7 +128,11 @@ def _objections_are_resolved(case: _Case) -> Iterator[Unmet]:
     for claim in blockers(case.ledger, case.question, case.option):
         why = "was dropped because its citation failed, which does not refute it" if claim.status == "dropped" else ""
         yield Unmet("blocker", f"blocker {claim.id} {why or 'is neither refuted nor withdrawn'}", (claim.id,))
-    for remark in (remark for remark in case.ledger.remarks.values() if remark.stands):
+    yield from _remarks_are_resolved(case.ledger)
+
+
+def _remarks_are_resolved(ledger: Ledger) -> Iterator[Unmet]:
+    for remark in (remark for remark in ledger.remarks.values() if remark.stands):
         words = remark.text if len(remark.text) <= 200 else f"{remark.text[:200]}…"
         said = f'seat {remark.seat} wrote "{words}" {remark.where}'
         yield Unmet("objection", f"{said}, and has not said that this is no objection ({remark.id})")
@@ -184,9 +212,11 @@ def _of_shared_mistakes(ledger: Ledger, positions: list[Claim]) -> Iterator[Unme
         {reason.id for reason in ledger.reasons(id for w in (*row.earlier, row.wording) for id in w.rests_on)}
         for row in positions
     ]
-    for claim in ledger.assertions():
+    # That they repeated a finding which the owner had already ruled on says nothing of this change.
+    recalled = {finding.claim for finding in ledger.findings if finding.recalled or finding.dismissed}
+    for claim in (claim for claim in ledger.assertions() if claim.status == "refuted"):
         group = sorted((claim.id, *claim.same))
-        if claim.status == "refuted" and claim.id == group[0] and all(not ids.isdisjoint(group) for ids in ever):
+        if claim.id == group[0] and recalled.isdisjoint(group) and all(not ids.isdisjoint(group) for ids in ever):
             yield Unmet(
                 "shared-mistake", f"a reason that all seats shared was refuted ({', '.join(group)})", tuple(group)
             )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,18 +11,20 @@ from tribunal import disk, loop
 from tribunal.checks.sandbox import Sandbox
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
+from tribunal.evidence.tree import Tree
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.entries import Entry, Finding
-from tribunal.protocols.panel import checks, rules
+from tribunal.ledger.entries import Decided, Entry, Finding
+from tribunal.protocols.panel import checks, dismissals, rules
 from tribunal.protocols.panel.state import PanelState
 from tribunal.records.brief import Amendment
 from tribunal.records.terms import CheckRun
+from tribunal.runs import archive
 from tribunal.runs.run import BRIEF
 
 
 def amend(state: PanelState, text: str, claims: Sequence[str]) -> Amendment:
     run, ledger = state.run, state.ledger
-    if any(event.name == "r2" for event in run.journal.of("step")):
+    if any(event.name.endswith("r2") for event in run.journal.of("step")):
         raise BadInput("this run has had its last round, so no seat would see an amendment. Start a new run.")
     mentioned = [id for id in re.findall(r"\b[A-I]Q?\d+\b", text) if id in ledger.claims]
     names = tuple(dict.fromkeys([*(state.claim(id).id for id in claims), *mentioned]))
@@ -51,11 +54,33 @@ def approve(state: PanelState, id: str, sandbox: Sandbox, has_read: bool = True)
     return result
 
 
-def find(state: PanelState, id: str, holds: bool, how: str) -> None:
-    about = state.ledger.remarks.get(id.upper()) or _assertion(state, id)
+def find(state: PanelState, id: str, holds: bool, how: str, dismissed: bool = False) -> bool:
+    """Whether it went on the project's list of dismissed findings."""
+    about, run = state.ledger.remarks.get(id.upper()) or _assertion(state, id), state.run
     if not how.strip():
         raise BadInput("a finding needs to say how you know. Give --how.")
-    _enter(state, "finding", Finding(about.id, holds, how.strip()))
+    is_defect = isinstance(about, Claim) and bool(about.severity)
+    if dismissed and not is_defect:
+        raise BadInput(f"{about.id} reports no defect, so there is nothing to dismiss. If it is false, use --refuted.")
+    is_listed = is_defect and (dismissed or state.plan.remembers)
+    if is_listed:
+        # Whatever can stop the list being written stops this before the run is changed.
+        archive.refuse_elsewhere(run.shown, run.root)
+        dismissals.read(run.root / dismissals.FILE)
+        freeze.thaw(run.start.snapshot, run.root, run.folder)
+    _enter(state, "finding", Finding(about.id, holds, how.strip(), dismissed))
+    if is_listed:
+        entries = dismissals.of_claim(state.claim(about.id), how.strip(), state.ledger, Tree(state.snapshot, run.root))
+        dismissals.record(run.root, [] if holds else entries, (each.finding for each in entries if holds))
+    return is_listed and not holds
+
+
+def decide(state: PanelState, stance: Literal["ship", "dont"], how: str) -> None:
+    if not state.conclusion:
+        raise BadInput(f'this run has no verdict to decide on. Run "tribunal resume {state.run.shown}" first.')
+    if not how.strip():
+        raise BadInput("a decision needs its reason. Give --how.")
+    _enter(state, "decision", Decided(stance, how.strip(), date.today().isoformat()))
 
 
 def _assertion(state: PanelState, id: str) -> Claim:

@@ -11,7 +11,7 @@ from tribunal.ledger.claim import Claim
 from tribunal.ledger.disagreement import CHOICES, Disagreement, Tables
 from tribunal.ledger.ledger import Defect, Ledger, LedgerPlan
 from tribunal.ledger.rows import claim_row, remark_rows
-from tribunal.protocols.panel import chart, findings, fixes, rules
+from tribunal.protocols.panel import chart, findings, fixes, gate, rules
 from tribunal.protocols.panel.chart import Path
 from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.fixes import Fate
@@ -19,7 +19,7 @@ from tribunal.protocols.panel.rules import Decision, Verdict
 from tribunal.protocols.panel.summary import Summary
 from tribunal.records.brief import Brief
 from tribunal.records.citation import Pointer
-from tribunal.records.result import CheckRow, Coverage, EarlierRow, QuestionRow, Result, to_json
+from tribunal.records.result import CheckRow, Coverage, DecisionRow, EarlierRow, GateRow, QuestionRow, Result, to_json
 from tribunal.records.terms import CheckRun
 from tribunal.runs.view import REPORT, View, left_out
 
@@ -54,6 +54,8 @@ class PanelView(View):
         return Result(
             **self.envelope(done=verdict is not None),
             mode=verdict.mode if verdict else None,
+            decision=DecisionRow(made.stance, made.how, made.date) if (made := self.ledger.decided) else None,
+            gate=self.gate,
             rounds=list(self.ledger.rounds),
             stop_rule=verdict.stop_rule if verdict else None,
             questions=[
@@ -80,7 +82,16 @@ class PanelView(View):
 
     @property
     def is_finding(self) -> bool:
-        return self.plan.gate and (self.verdict is None or self.verdict.mode != "ship")
+        is_stopped = self.gate is not None and not self.gate.passed
+        return is_stopped or (self.plan.gate and (self.verdict is None or self.verdict.mode != "ship"))
+
+    @cached_property
+    def gate(self) -> GateRow | None:
+        if not self.plan.fail_on:
+            return None
+        if not self.verdict:
+            return GateRow(self.plan.fail_on, False, ["the review is not finished"])
+        return gate.of(self.ledger, self.findings, self.plan.fail_on)
 
     @property
     def brief(self) -> Brief:
@@ -116,7 +127,7 @@ class PanelView(View):
             return None
         found = divergence.measure(self.ledger, self.dates)
         tables = Tables(self.ledger, found, self.who, self.dates, self.snapshot).all(self.dissent)
-        traces = sorted(call.stem for call in self.run.calls if call.step in self.ledger.rounds)
+        traces = sorted(call.stem for call in self.run.calls if call.step.rpartition("-")[2] in self.ledger.rounds)
         return Disagreement(self.run.item("dissent"), self.date, found.resonance, None, tables, traces)
 
     @property
@@ -156,6 +167,8 @@ class PanelView(View):
                 yield f"Seat {id}, {self.who[id]}, quoted only context files, and no file under review."
 
     def question(self, decision: Decision) -> str:
+        if self.plan.parts:
+            return f"Part {decision.question}: {', '.join(self.plan.parts[decision.question - 1].files)}"
         return self.brief.questions[decision.question - 1]
 
     def option(self, label: str | None) -> str:

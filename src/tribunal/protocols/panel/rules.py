@@ -32,9 +32,14 @@ class Verdict(Value, frozen=True):
     stop_rule: StopRule
 
 
-def derive(ledger: Ledger) -> Verdict:
-    decisions = tuple(decide(ledger, question) for question in ledger.questions)
-    return Verdict(max((decision.mode for decision in decisions), key=CAUTION.index), decisions, stop_rule(ledger))
+def derive(*ledgers: Ledger) -> Verdict:
+    """A change that is split has a ledger for each part. The verdict is the most cautious of theirs."""
+    decisions = tuple(decide(ledger, question) for ledger in ledgers for question in ledger.questions)
+    longest = max(ledgers, key=lambda ledger: len(ledger.rounds))
+    modes = [decision.mode for decision in decisions]
+    # Parts are merged together, so one that must not be merged decides for all.
+    mode = "dont" if len(ledgers) > 1 and "dont" in modes else max(modes, key=CAUTION.index)
+    return Verdict(mode, decisions, stop_rule(longest))
 
 
 def decide(ledger: Ledger, question: int) -> Decision:

@@ -1,5 +1,6 @@
 """`--since`: the defects that an earlier run left standing, and whether their files have changed."""
 
+from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,10 +8,12 @@ from msgspec.structs import replace
 from tribunal.errors import BadInput
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
+from tribunal.evidence.tree import Tree
 from tribunal.ledger import results
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.ledger import Defect, Ledger
-from tribunal.protocols.panel import findings
+from tribunal.ledger.ledger import Defect, Ledger, Terms
+from tribunal.protocols.panel import dismissals, findings
+from tribunal.protocols.panel.report import PanelView
 from tribunal.protocols.panel.state import PanelState
 from tribunal.records.citation import Pointer
 from tribunal.runs import archive
@@ -19,11 +22,22 @@ from tribunal.runs.run import Run
 _GONE = ""
 
 
-def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
-    run = Run.read(archive.find(since))
+def with_run(terms: Terms, since: str | PathLike[str] | None, now: Snapshot, root: Path) -> Terms:
+    """With what that run left standing, and what the owner refuted in it."""
+    if since is None:
+        return terms
+    run = Run.read(archive.find(Path(since)))
     if run.start.protocol != "panel" or not run.journal.concluded:
         raise BadInput(f"--since needs a panel that reached its verdict, and {run.shown} is not one.")
     view = PanelState(run).view()
+    refuted = [*view.ledger.terms.dismissed, *dismissals.of_run(view.ledger, Tree(view.snapshot, run.root))]
+    if not (found := _defects(view, now, root)) and not refuted:
+        raise BadInput(f"{run.shown} left no open defect to look at again. Run a panel without --since.")
+    return replace(terms, earlier=found, dismissed=dismissals.still_true([*terms.dismissed, *refuted], Tree(now, root)))
+
+
+def _defects(view: PanelView, now: Snapshot, root: Path) -> tuple[Defect, ...]:
+    run = view.run
     groups = [group for group in view.defects if not group[0].about]
     groups += [[claim] for claim in view.having("dropped") if claim.serious and not claim.about]
     found = [_defect(run, view.ledger, group) for group in groups]
@@ -33,8 +47,6 @@ def defects(since: Path, now: Snapshot, root: Path) -> tuple[Defect, ...]:
         if remark.stands
     ]
     found += [replace(d, files=d.files or _files(run, [])) for d, fate, _ in view.earlier if fate != "fixed"]
-    if not found:
-        raise BadInput(f"{run.shown} left no open defect to look at again. Run a panel without --since.")
     # In an order that says nothing of who found what.
     return tuple(
         replace(defect, id=f"D{number}", untouched=_is_untouched(defect, now, root))

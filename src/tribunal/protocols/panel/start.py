@@ -10,9 +10,14 @@ from msgspec.structs import replace
 
 from tribunal.archive import listing
 from tribunal.errors import BadInput
-from tribunal.ledger.ledger import Defect, LedgerPlan
+from tribunal.evidence import branch
+from tribunal.ledger.ledger import LedgerPlan
 from tribunal.ledger.start import Frozen, dry_run, freeze_request, with_checks
-from tribunal.protocols.panel.since import defects as earlier_defects
+from tribunal.protocols.panel import gate as gates
+from tribunal.protocols.panel import since as earlier
+from tribunal.protocols.panel.review import team
+from tribunal.protocols.panel.review.request import frozen as frozen_changes
+from tribunal.protocols.panel.review.selection import from_root
 from tribunal.protocols.start import Launch, Options, Place, consented, with_options
 from tribunal.records.brief import Brief
 from tribunal.records.result import DryRun, Result
@@ -20,7 +25,7 @@ from tribunal.runs import archive
 from tribunal.runs.caller import seat_infos
 from tribunal.runs.events import SeatInfo
 from tribunal.runs.progress import Progress
-from tribunal.runs.request import from_diff, from_file, from_question
+from tribunal.runs.request import from_file, from_question
 from tribunal.seats import select
 
 _FOR_ALL = re.compile(r"(?i)\W*(?:shared|all|all seats|both|everyone)\W*")
@@ -43,6 +48,10 @@ def panel(
     since: Place | None = None,
     pause: bool = False,
     gate: bool = False,
+    intent: str = "",
+    rules: Sequence[Place] = (),
+    exclude: Sequence[str] = (),
+    fail_on: str | None = None,
     own_brief: bool = True,
     **shared: Unpack[Options],
 ) -> Result | DryRun:
@@ -52,13 +61,19 @@ def panel(
     With `own_brief=False`, a brief that has Checks is refused, since they are commands.
     """
     launch = Launch(shared, checks)
-    project, progress = launch.project, launch.progress
+    project, progress, quoted = launch.project, launch.progress, dict[str, str]()
     if diff == "":
         raise BadInput("--diff was given an empty ref. Is a variable unset? For uncommitted work, give --diff alone.")
     if diff or staged:
-        if brief is not None or paths or options:
-            raise BadInput("--diff and --staged write the brief themselves. Give no brief, path or --option with them.")
-        request = from_diff(diff if isinstance(diff, str) else "", staged, question, project)
+        if brief is not None or options:
+            raise BadInput("--diff and --staged write the brief themselves. Give no brief or --option with them.")
+        ends = branch.ends(branch.work_tree(project or Path.cwd()), diff if isinstance(diff, str) else "", staged)
+        changes = frozen_changes(ends, paths, exclude, intent, defaults=False)
+        if not changes.deltas:
+            raise BadInput(f"the diff is empty, so there is nothing to review: {changes.why_empty.rstrip('.')}.")
+        request, quoted = changes.request(question), team.rules(ends, (), (), from_root(ends.root, rules))
+    elif intent or rules or exclude:
+        raise BadInput("--intent, --rules and --exclude go with --diff or --staged.")
     elif (brief is None) == (question is None):
         raise BadInput("give a brief, a question with -q, or --diff.")
     elif brief is not None:
@@ -75,10 +90,9 @@ def panel(
     for warning in request.brief.warnings:
         progress.say(warning)
     frozen = freeze_request(request, gate)
-    earlier = earlier_defects(Path(since), frozen.snapshot, request.root) if since is not None else ()
-    plan = _with_variants(
-        frozen.plan, seat_infos(seats), challenge=challenge, sides=sides, earlier=earlier, pause=pause
-    )
+    terms = earlier.with_run(frozen.plan.terms, since, frozen.snapshot, request.root)
+    plan = replace(frozen.plan, terms=terms, rules=quoted, fail_on=gates.severity(fail_on))
+    plan = _with_variants(plan, seat_infos(seats), challenge=challenge, sides=sides, pause=pause)
     frozen = Frozen(request, plan, frozen.snapshot)
     preview = dry_run(frozen, seats)
     if not launch.is_dry_run:
@@ -99,14 +113,13 @@ def _with_variants(
     *,
     challenge: bool,
     sides: bool,
-    earlier: tuple[Defect, ...],
     pause: bool,
 ) -> LedgerPlan:
     if challenge and sides:
         raise BadInput(
             "--challenge tests an agreement in Round 0, and --sides assigns opposite views. Give only one of them."
         )
-    terms = replace(plan.terms, sides=sides, earlier=earlier)
+    terms = replace(plan.terms, sides=sides)
     assigned = _sides(plan.brief, seats) if sides else {}
     return replace(
         plan, terms=terms, challenge=challenge, sides=assigned, lenses=_lenses(plan.brief, seats), pause=pause

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 
 from tribunal import disk
 from tribunal.errors import BadInput
-from tribunal.ledger import fold
+from tribunal.ledger import fold, parts
+from tribunal.ledger.entries import Entry, Finding
 from tribunal.ledger.ledger import Ledger, LedgerPlan
-from tribunal.ledger.state import LedgerState
+from tribunal.ledger.state import LedgerState, PartState
 from tribunal.protocols.panel import retro, rules
 from tribunal.protocols.panel.report import PanelView
 from tribunal.protocols.panel.rules import Verdict
+from tribunal.records.terms import CheckRun
 from tribunal.records.value import Value
 from tribunal.runs.run import Run
 from tribunal.runs.state import State
@@ -39,12 +42,38 @@ class PanelState(State[LedgerPlan, Conclusion, PanelView], LedgerState):
             raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and this command works only on a panel.")
         State.__init__(self, run)
         known = self.conclusion
-        LedgerState.__init__(self, run, self.plan, run.start.snapshot, ledger=known.ledger if known else None)
+        LedgerState.__init__(self, run, self.plan, run.start.snapshot, ledger=known.ledger if known else self._joined())
+
+    @cached_property
+    def parts(self) -> list[LedgerState]:
+        """Each is reviewed as a panel of its own. A change that is not split is its only part."""
+        return [PartState(self.run, self.plan, number) for number, _ in enumerate(self.plan.parts, 1)] or [self]
+
+    def enter(self, name: str, entry: Entry) -> None:
+        if not self.plan.parts:
+            return super().enter(name, entry)
+        if isinstance(entry, CheckRun | Finding):
+            part = next(part for part in self.parts if entry.claim in (*part.ledger.claims, *part.ledger.remarks))
+            part.enter(name, entry)
+        else:
+            self.run.enter(name, entry)
+            vars(self).pop("parts", None)
+        return self.catch_up()
+
+    def catch_up(self) -> None:
+        """After its parts have moved on."""
+        self.ledger = self._joined() or self.ledger
+
+    def _joined(self) -> Ledger | None:
+        return parts.joined(self.plan.terms, [part.ledger for part in self.parts]) if self.plan.parts else None
+
+    def _verdict(self) -> Verdict:
+        return rules.derive(*(part.ledger for part in self.parts))
 
     def derive(self) -> Conclusion:
         has_dissent = any(claim.status == "surviving-dissent" for claim in self.ledger.assertions())
         dates = self.dates() if has_dissent else {}
-        return Conclusion(rules.RULES, date.today().isoformat(), self.ledger, rules.derive(self.ledger), dates)
+        return Conclusion(rules.RULES, date.today().isoformat(), self.ledger, self._verdict(), dates)
 
     def view_of(self, known: Conclusion | None) -> PanelView:
         if not known:
@@ -53,9 +82,9 @@ class PanelState(State[LedgerPlan, Conclusion, PanelView], LedgerState):
 
     def faults(self) -> Iterator[str]:
         known = self.conclusion
-        if known and fold.fold(self.plan.terms, self.entries) != known.ledger:
+        if known and (self._joined() or fold.fold(self.plan.terms, self.entries)) != known.ledger:
             yield "the ledger does not follow from the entries before it"
-        elif known and rules.derive(known.ledger) != known.verdict:
+        elif known and self._verdict() != known.verdict:
             yield "the verdict does not follow from the ledger"
 
     def finish(self) -> None:

@@ -7,6 +7,7 @@ from tribunal.errors import BadInput
 from tribunal.ledger.entries import Correction
 from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.replies.types import Report
+from tribunal.ledger.state import LedgerState
 from tribunal.ledger.steps import LedgerSteps
 from tribunal.protocols.panel import rules
 from tribunal.protocols.panel.checks import Checks
@@ -19,6 +20,15 @@ FILE = "match.md"
 async def proceed(state: PanelState, caller: Caller) -> None:
     if len(state.run.names) < 2:
         raise BadInput(f'{state.run.shown} is one seat\'s part in a study. Go on with "tribunal study".')
+    if state.plan.parts:
+        await caller.together({part.scope: deliberate(part, caller) for part in state.parts})
+        state.catch_up()
+    else:
+        await deliberate(state, caller)
+    await Checks(state, caller).look_for_sandbox()
+
+
+async def deliberate(state: LedgerState, caller: Caller) -> None:
     steps, checks = LedgerSteps(state, caller), Checks(state, caller)
     await checks.rerun_earlier()
     await steps.round("r0")
@@ -40,7 +50,6 @@ async def proceed(state: PanelState, caller: Caller) -> None:
         await checks.run_repairs()
     if rules.rematch_due(state.ledger):
         await steps.match("rematch")
-    await checks.look_for_sandbox()
 
 
 async def challenge(steps: LedgerSteps, checks: Checks) -> None:
@@ -51,7 +60,7 @@ async def challenge(steps: LedgerSteps, checks: Checks) -> None:
         await checks.run_fair()
 
 
-def pause(state: PanelState) -> None:
+def pause(state: LedgerState) -> None:
     run, ledger = state.run, state.ledger
     if "correction" in ledger.steps:
         return

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tribunal import templating, text
 from tribunal.evidence.snapshot import BEFORE, DIFF
 from tribunal.ledger import remarks, status
@@ -72,6 +74,26 @@ class Summary:
         serious = [each for each in self.findings if each.severity != "minor"]
         return ", ".join(text.count(n, each) for each, n in Counter(map(noun, serious or self.findings)).items())
 
+    @property
+    def decisions(self) -> tuple[Decision, ...]:
+        """The parts of a split change have one: that of the worst part, with what stands in the way of any."""
+        verdict = self.view.verdict
+        assert verdict
+        if not self.view.plan.parts:
+            return verdict.decisions
+        worst = next(each for each in verdict.decisions if each.mode == verdict.mode)
+        bars = {bar.text: bar for each in verdict.decisions for bar in each.bars}
+        return (replace(worst, bars=tuple(bars.values())),)
+
+    def ruling(self, claim: Claim) -> str:
+        """How it was found false, as a sentence."""
+        source = claim.ruling.source if claim.ruling and claim.ruling.by == "owner" else None
+        found = next((each for each in reversed(self.view.ledger.findings) if each.claim == source), None)
+        if not found:
+            return "A test showed this to be false."
+        said = "Dismissed in an earlier review" if found.recalled else "You dismissed this" if found.dismissed else ""
+        return f"{said or 'You found this false'}: {found.how}"
+
     def is_split(self, decision: Decision) -> bool:
         return not status.same_positions(self.view.ledger, decision.question)
 
@@ -101,7 +123,7 @@ class Summary:
         if self.view.ledger.terms.diff:
             # A second reason from another seat would mostly repeat the first.
             groups = [g for g in groups if any(claim.seat == groups[0][0].seat for claim in g)]
-            return groups[: 0 if decision.mode == "dont" else 1 if self.findings else 2]
+            return groups[: 0 if decision.mode == "dont" or self.view.plan.parts else 1 if self.findings else 2]
         return groups
 
     def run_of(self, claim: Claim) -> CheckRun | None:
@@ -159,11 +181,12 @@ class Summary:
 
     @property
     def run_name(self) -> str:
-        return shlex.quote(self.view.run.name)
+        run = self.view.run
+        return shlex.quote(run.folder.name if run.is_in_cache else run.name)
 
     @property
     def is_in_archive(self) -> bool:
-        return self.view.run.name.startswith(f"{archive.FOLDER}/")
+        return self.view.run.is_in_cache or self.view.run.name.startswith(f"{archive.FOLDER}/")
 
     def example(self, finding: PanelFinding) -> Script | None:
         """A minor finding has room for its script only with the results that it printed."""
