@@ -8,7 +8,7 @@ import msgspec
 
 from tribunal import disk, lint, protocols, text
 from tribunal.errors import BadInput
-from tribunal.evidence import seal
+from tribunal.evidence import seal, store
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.lint import pages
 from tribunal.lint.folder import on_disk
@@ -130,5 +130,5 @@ def _drift(snapshot: Snapshot, root: Path, paths: Iterable[str]) -> list[str]:
         path
         for path in sorted(paths)
         if path in files and path not in snapshot.generated
-        if not (root / path).is_file() or disk.digest((root / path).read_bytes()) != files[path].digest
+        if not store.is_at(root / path, files[path])
     ]

@@ -39,7 +39,7 @@ class Prover:
         return replace(run, one_sided=run.outcome != "unsettled" and not run.proof)
 
     async def _with_fix(self, run: CheckRun, script: Script, fix: Fix) -> CheckRun:
-        fixed = edits.with_fix(self.snapshot, fix)
+        fixed = edits.with_fix(self.snapshot, fix, self.root)
         run = replace(run, fixed=await self._outcome(script, fixed))
         if run.fixed != "refuted":
             return run

@@ -34,7 +34,7 @@ class Sandbox:
     async def run(
         self, claim: str, script: Script, snapshot: Snapshot, root: Path, consent: Literal["fair", "owner"]
     ) -> CheckRun:
-        copy = Copy(snapshot, inert=False)
+        copy = await Copy.for_check(snapshot, root)
         try:
             argv = self._prepare(script, snapshot, copy, root)
             greed = asyncio.create_task(_watch(copy.folder))

@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from tribunal import text
-from tribunal.evidence import copies, encodings, freeze, git, inert, secrets
+from tribunal import limits, text
+from tribunal.errors import BadInput
+from tribunal.evidence import folders, freeze, git, inert, secrets, streams
 from tribunal.evidence.branch import Ends
-from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository
+from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository, leading_to
 from tribunal.evidence.snapshot import BEFORE, DIFF, Change, File, Omission, Snapshot
-from tribunal.evidence.store import Store
+from tribunal.evidence.store import BLOB, Store
 from tribunal.records.citation import Span
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
-_DIFF = ("diff", "--no-ext-diff", "--find-renames")
+# Git would take a text file of over 512 MiB for binary, and show nothing of it.
+_DIFF = ("-c", "core.bigFileThreshold=2g", "diff", "--no-ext-diff", "--find-renames")
 _INTENT_CHARACTERS = 6000
 Skip = Callable[[list[str]], dict[str, Omission]]
 
@@ -29,10 +31,11 @@ class Delta:
 def freeze_change(ends: Ends, skip: Skip = lambda _: {}) -> tuple[Snapshot, list[Delta]]:
     """`skip` is given the names of the changed files, and says which are not to be reviewed."""
     root, base, tip, staged = ends.root, ends.base, ends.tip, ends.staged
-    with copies.scratch() as scratch:
+    with folders.scratch() as scratch:
         repository = Repository(root, scratch)
-        before = repository.blobs(base or repository.empty_tree())
-        after = repository.blobs(tip or repository.index_tree(with_work=not staged))
+        before = repository.in_commit(base)
+        after = repository.in_commit(ends.head)
+        after = after if tip else repository.in_index(with_work=not staged)
         sides = _Sides(repository, before, after, skip)
         deltas, diff = sides.compare()
         left_out = dict(sorted(sides.left_out.items()))
@@ -40,17 +43,19 @@ def freeze_change(ends: Ends, skip: Skip = lambda _: {}) -> tuple[Snapshot, list
             return Snapshot(left_out=left_out), []
 
         changed = {delta.new for delta in deltas}
-        wanted = {
-            name: after[name]
-            for name in freeze.without_runs(after)
-            if name in changed or (name.isprintable() and not inert.is_live(name) and not sides.is_secret(name))
-        }
+        absent = repository.not_checked_out()
+
+        def is_context(name: str) -> bool:
+            is_there = not absent or name in sides.skipped or absent.isdisjoint(leading_to(name))
+            return is_there and name.isprintable() and not inert.is_live(name) and not sides.is_secret(name)
+
+        wanted = {name: after[name] for name in freeze.without_runs(after) if name in changed or is_context(name)}
         wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in sides.old}
         # So that a check can run on the project as it really was.
         wanted |= {BEFORE + name: before[name] for name in sides.skipped if name in before and name.isprintable()}
         links = tuple(name for name, blob in wanted.items() if blob.mode == LINK)
         files = {name: blob for name, blob in wanted.items() if blob.mode not in (LINK, SUBMODULE)}
-        context = _store(repository, files)
+        context = _record(repository, files)
         keys = files.keys() - context.keys()
         gone = before.keys() - after.keys()
 
@@ -73,6 +78,7 @@ def freeze_change(ends: Ends, skip: Skip = lambda _: {}) -> tuple[Snapshot, list
         encodings={name: encoding for name, encoding in sides.encodings.items() if name in context},
         left_out=left_out,
         withheld=tuple(sorted(name for name in {*after, *left_out} - gone if sides.is_secret(name) or name in keys)),
+        not_checked_out=tuple(sorted(absent)),
     )
     return snapshot, deltas
 
@@ -86,8 +92,7 @@ class _Sides:
         touched = sorted({name for name, _ in before.items() ^ after.items()})
         self.left_out |= dict.fromkeys(set(touched) - set(freeze.without_runs(before | after)), "run")
         self.old, self.new = ({name: side[name] for name in touched if name in side} for side in (before, after))
-        blobs = [blob for blob in (*self.old.values(), *self.new.values()) if blob.mode != SUBMODULE]
-        self._data = dict(zip((blob.id for blob in blobs), repository.contents(blobs), strict=True))
+        repository.obtain([*self.old.values(), *self.new.values()])
         self._leave_out_secrets(before)
         hidden = [name for name, why in self.left_out.items() if why in ("run", "secret")]
         skipped = skip(sorted({*touched} - {*hidden}))
@@ -101,8 +106,7 @@ class _Sides:
         return self.left_out.get(name) == "secret" or secrets.by_name(name)
 
     def compare(self) -> tuple[list[Delta], bytes]:
-        new = {name: self._as_text(name, blob) for name, blob in self.new.items()}
-        old = {name: self._as_text(BEFORE + name, blob) for name, blob in self.old.items()}
+        new, old = self._as_texts(self.new, ""), self._as_texts(self.old, BEFORE)
         had = {blob.id for blob in self.old.values()}
         for name, blob in (self.old | self.new).items():
             if blob.mode == SUBMODULE:
@@ -114,7 +118,7 @@ class _Sides:
 
         def shown(name: str, text: Blob | None, blob: Blob) -> Blob:
             """Git takes a file with a NUL for binary. One with no text to compare is shown as all new."""
-            return text or self.repository.put(blob.mode, b"" if new.get(name) else f"\0{blob.id}".encode())
+            return text or self.repository.put(blob.mode, [] if new.get(name) else [f"\0{blob.id}".encode()])
 
         trees = [
             self.repository.tree_of({name: shown(name, texts[name], blob) for name, blob in side.items()})
@@ -124,27 +128,41 @@ class _Sides:
         listed = {name for delta in deltas for name in (delta.old, delta.new)} | self.left_out.keys()
         # Git passes over a name that some file system forbids.
         self.left_out |= {name: "binary" for name in self.old | self.new if name not in listed}
-        return deltas, self.repository.bare(*_DIFF, *trees)
+        self.repository.bare(*_DIFF, f"--output={(diff := self.repository.scratch / 'diff')}", *trees)
+        if diff.stat().st_size > limits.DIFF_BYTES:
+            raise BadInput("the diff is over the limit of 64 MiB. Leave out its largest files, or review it in steps.")
+        return deltas, diff.read_bytes()
 
-    def _as_text(self, name: str, blob: Blob) -> Blob | None:
-        if blob.mode == SUBMODULE or encodings.is_plain(data := self._data[blob.id]):
+    def _streams(self, side: dict[str, Blob]) -> Iterator[tuple[str, streams.Stream]]:
+        files = {name: blob for name, blob in side.items() if blob.mode != SUBMODULE}
+        return zip(files, self.repository.streams(files.values()), strict=True)
+
+    def _as_texts(self, side: dict[str, Blob], prefix: str) -> dict[str, Blob | None]:
+        texts = {name: self._as_text(prefix + name, side[name], stream) for name, stream in self._streams(side)}
+        return {name: texts.get(name, blob) for name, blob in side.items()}
+
+    def _as_text(self, name: str, blob: Blob, stream: streams.Stream) -> Blob | None:
+        if streams.is_plain(stream):
             return blob
-        if not (encoding := encodings.detect(data)):
+        if not (encoding := streams.detect(stream)):
             return None
         # Read one way before and another after, a line that nobody touched would look changed.
         later = self.encodings.get(name.removeprefix(BEFORE), encoding)
-        if b"\0" not in data and data.decode(later, "ignore").encode(later, "ignore") == data:
+        if later != encoding and streams.can_be_read_as(stream, later):
             encoding = later
         self.encodings[name] = encoding
-        return self.repository.put(blob.mode, encodings.decode(data, encoding).encode())
+        return self.repository.put(blob.mode, streams.as_utf8(stream, encoding))
 
     def _leave_out_secrets(self, before: dict[str, Blob]) -> None:
         """A secret file stays secret when it is copied or renamed."""
-        hidden = {blob.id for name, blob in before.items() if blob.size and secrets.by_name(name)}
-        for name, blob in (*self.old.items(), *self.new.items()):
-            is_copy = name not in before and blob.id in hidden
-            if is_copy or secrets.by_name(name) or secrets.by_content(name, self._data.get(blob.id, b"")):
-                self.left_out[name] = "secret"
+        added = {blob.id for name, blob in self.new.items() if name not in before}
+        hidden = {blob.id for name, blob in before.items() if blob.id in added and secrets.by_name(name)}
+        for side in (self.old, self.new):
+            keys = {name for name, stream in self._streams(side) if secrets.by_content(name, streams.head(stream))}
+            for name, blob in side.items():
+                is_copy = name not in before and blob.id in hidden and self.repository.sizes.get(blob.id)
+                if is_copy or secrets.by_name(name) or name in keys:
+                    self.left_out[name] = "secret"
         if any(self.is_secret(name) for name in self.old.keys() - self.new.keys()):
             deltas = self._deltas([self.repository.tree_of(side) for side in (self.old, self.new)])
             self.left_out |= {delta.new: "secret" for delta in deltas if self.is_secret(delta.old)}
@@ -153,12 +171,26 @@ class _Sides:
         return list(_listed(self.repository.bare(*_DIFF, "--name-status", "-z", *trees)))
 
 
-def _store(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
-    store, files = Store(), {}
-    for (name, blob), data in zip(blobs.items(), repository.contents(list(blobs.values())), strict=True):
+def _record(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
+    """All but the keys. Only what no commit holds goes to the cache."""
+    freeze.refuse_too_much([0] * len(blobs))  # Before any is fetched.
+    repository.obtain(blobs.values())
+    files = {
+        name: File(blob.id + BLOB, repository.sizes[blob.id], blob.mode == "100755") for name, blob in blobs.items()
+    }
+    freeze.refuse_too_much([file.size for file in files.values()])
+    for name in files:
         freeze.refuse_unprintable(name)
-        if not secrets.by_content(name, data):
-            files[name] = File(store.put(data), blob.size, blob.mode == "100755")
+        if freeze.leads_out(name):
+            raise BadInput(f"git would refuse to check out {name}, so it cannot be shown to a seat. Remove it.")
+    store, kept = Store(), repository.kept_by_git(blobs.values())
+    store.prune()
+    to_read = {name: blob for name, blob in blobs.items() if blob.id not in kept or not secrets.is_code(name)}
+    for (name, blob), stream in zip(to_read.items(), repository.streams(to_read.values()), strict=True):
+        if secrets.by_content(name, streams.head(stream)):
+            del files[name]
+        elif blob.id not in kept and not store.keep(files[name].digest, files[name].size):
+            store.add(files[name].digest, stream)
     return files
 
 

@@ -102,12 +102,20 @@ class Citations:
             for name in self.tree.snapshot.withheld
             if pointer.path == "." or f"{name}/".startswith(f"{pointer.path}/")
         ]
+        unseen = self.tree.snapshot.not_checked_out_at(pointer.path)
+        unsure = replace(pointer, result="located", why=f"{unseen} was not searched, as it is not checked out")
         if not pointer.quote:
             there = names or withheld or self.tree.in_project(pointer.path)
-            return replace(pointer, why="it exists") if there else replace(pointer, result="confirmed")
-        if not names and not withheld:
+            return (
+                replace(pointer, why="it exists")
+                if there
+                else unsure
+                if unseen
+                else replace(pointer, result="confirmed")
+            )
+        if not names and not withheld and not unseen:
             return replace(pointer, why="there is no such file or folder")
-        contents = ((name, self.tree.content(name)) for name in names)
+        contents = zip(names, self.tree.contents(names), strict=True)
         sought, searched = " ".join(pointer.quote.split()), False
         for name, content in contents:
             searched = searched or content is not None
@@ -115,6 +123,8 @@ class Citations:
                 content = "\n".join(split_lines(content)[pointer.cited[0] - 1 : pointer.cited[1]])
             if content is not None and sought in " ".join(content.split()):
                 return replace(pointer, why=f"it is in {name}")
+        if unseen:
+            return unsure
         if withheld:
             return replace(pointer, result="located", why=f"{withheld[0]} was not searched, as it may hold secrets")
         return replace(pointer, result="confirmed") if searched else replace(pointer, result="unverified", why="binary")

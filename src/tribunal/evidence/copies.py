@@ -1,33 +1,45 @@
 """Private, throwaway copies of the frozen files."""
 
-import fcntl
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tribunal.evidence import encodings
+from tribunal.evidence import folders, streams
+from tribunal.evidence.folders import abandoned, remove, scratch
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.evidence.store import Store
-from tribunal.evidence.tree import COPY_PREFIX
+
+__all__ = ["Copy", "abandoned", "remove", "scratch"]
 
 Stamp = tuple[int, int, int]
+_NEW = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
 class Copy:
     """`project` holds the files, and `scratch` is for whatever else a process needs on disk."""
 
-    def __init__(self, snapshot: Snapshot, *, inert: bool = True) -> None:
-        self.folder, self._lock = _locked_folder()
+    def __init__(self, snapshot: Snapshot, root: Path | None = None, *, inert: bool = True) -> None:
+        """The files of a change are read from the repository at `root`."""
+        self.folder, self._lock = folders.locked()
         self.project, self.scratch = self.folder / "project", self.folder / "scratch"
         try:
             self.project.mkdir()
             self.scratch.mkdir()
-            self._stamps = dict(self._fill(snapshot, inert))
+            self._stamps = dict(self._fill(snapshot, Store(root), inert))
         except BaseException:
             self.remove()
+            raise
+
+    @classmethod
+    async def for_check(cls, snapshot: Snapshot, root: Path) -> "Copy":
+        """Made in a thread, so that the checks that are running are still watched and timed."""
+        import asyncio
+
+        making = asyncio.get_running_loop().run_in_executor(None, lambda: cls(snapshot, root, inert=False))
+        try:
+            return await asyncio.shield(making)
+        except asyncio.CancelledError:
+            (await making).remove()
             raise
 
     def changes(self) -> list[str]:
@@ -39,81 +51,33 @@ class Copy:
         remove(self.folder)
         os.close(self._lock)
 
-    def _fill(self, snapshot: Snapshot, inert: bool) -> Iterator[tuple[str, Stamp]]:
-        store, project, folders = Store(), str(self.project), {""}
+    def _fill(self, snapshot: Snapshot, store: Store, inert: bool) -> Iterator[tuple[str, Stamp]]:
+        project, made = str(self.project), {""}
         # A seat reads a document's text. A check runs the project, which needs the document itself.
-        for name, file in (snapshot.files | snapshot.texts if inert else snapshot.files).items():
+        files = snapshot.files | snapshot.texts if inert else snapshot.files
+        for (name, file), stream in zip(files.items(), store.streams(files.values()), strict=True):
             stored = snapshot.stored_as(name) if inert else name
-            if (folder := stored.rpartition("/")[0]) not in folders:
+            if (folder := stored.rpartition("/")[0]) not in made:
                 os.makedirs(f"{project}/{folder}", exist_ok=True)
-                folders.add(folder)
-            target = f"{project}/{stored}"
-            if inert and name in snapshot.encodings:
-                Path(target).write_bytes(encodings.decode(store.get(file.digest), snapshot.encodings[name]).encode())
-            else:
-                store.copy(file.digest, file.size, target)
-            if file.executable:
-                os.chmod(target, 0o755)
-            yield stored, _stamp(target)
-
-
-@contextmanager
-def scratch() -> Iterator[Path]:
-    """A temporary folder that a later run removes if this process is killed."""
-    copy = Copy(Snapshot())
-    try:
-        yield copy.scratch
-    finally:
-        copy.remove()
-
-
-def _locked_folder() -> tuple[Path, int]:
-    """The lock is held until this process ends, however it ends, so that a later one can tell an abandoned copy."""
-    while True:
-        folder = Path(tempfile.mkdtemp(prefix=COPY_PREFIX)).resolve()
-        # Until it is locked, another process may take it for abandoned.
-        with suppress(FileNotFoundError):
-            lock = os.open(folder, os.O_RDONLY)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if folder.exists():
-                return folder, lock
-            os.close(lock)
-
-
-def abandoned() -> Iterator[Path]:
-    """Copies whose process was killed before it could remove them."""
-    for folder in Path(tempfile.gettempdir()).resolve().glob(f"{COPY_PREFIX}*"):
-        try:
-            lock = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
-        except OSError:
-            continue
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.fstat(lock).st_uid == os.getuid():
-                yield folder
-        except OSError:
-            continue
-        finally:
-            os.close(lock)
-
-
-def remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():  # A seat took away the right to write.
-        for parent, folders, _ in os.walk(folder):
-            for path in (os.path.join(parent, name) for name in folders):
-                if not os.path.islink(path):
-                    os.chmod(path, 0o700)
-        shutil.rmtree(folder, ignore_errors=True)
+                made.add(folder)
+            encoding = inert and snapshot.encodings.get(name)
+            # Python's file objects cost more than a small file's writing does.
+            target = os.open(f"{project}/{stored}", _NEW, 0o755 if file.executable else 0o666)
+            try:
+                for chunk in streams.as_utf8(stream, encoding) if encoding else stream():
+                    while chunk:
+                        chunk = chunk[os.write(target, chunk) :]
+                yield stored, _stamp(os.fstat(target))
+            finally:
+                os.close(target)
 
 
 def _stamps(folder: str) -> Iterator[tuple[str, Stamp]]:
     for parent, _, names in os.walk(folder):
         inner = f"{parent}/"[len(folder) + 1 :]
         for name in names:
-            yield inner + name, _stamp(f"{parent}/{name}")
+            yield inner + name, _stamp(os.lstat(f"{parent}/{name}"))
 
 
-def _stamp(path: str) -> Stamp:
-    found = os.lstat(path)
+def _stamp(found: os.stat_result) -> Stamp:
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns

@@ -3,6 +3,7 @@
 import difflib
 import posixpath
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -37,22 +38,22 @@ def as_fix(edits: Sequence[Edit], tree: Tree) -> Fix:
     """With each path as the project has it, and the whole as a unified diff."""
     edits = tuple(replace(edit, path=_named(edit, tree)) for edit in edits)
     try:
-        files = _on_frozen(edits, tree.snapshot)
+        files = _on_frozen(edits, tree.snapshot, tree.store)
     except DoesNotFit as fault:
         return Fix(edits, "".join(_diff(edit.path, f"{edit.old}\n", f"{edit.new}\n") for edit in edits), str(fault))
 
     def decoded(path: str, data: bytes) -> str:
         return data.decode(tree.snapshot.encodings.get(path, "utf-8"), "replace")
 
-    old = {path: decoded(path, tree.store.get(tree.files[path].digest)) for path in files if path in tree.files}
+    old = {path: decoded(path, tree.store.read(tree.files[path])) for path in files if path in tree.files}
     return Fix(edits, "".join(_diff(path, old.get(path), decoded(path, data)) for path, data in files.items()))
 
 
-def with_fix(snapshot: Snapshot, fix: Fix) -> Snapshot:
-    store, known = Store(), snapshot.files
+def with_fix(snapshot: Snapshot, fix: Fix, root: Path) -> Snapshot:
+    store, known = Store(root), snapshot.files
     fixed = {
         path: File(store.put(data), len(data), path in known and known[path].executable)
-        for path, data in _on_frozen(fix.edits, snapshot).items()
+        for path, data in _on_frozen(fix.edits, snapshot, store).items()
     }
     return replace(snapshot, artifacts=snapshot.artifacts | fixed)
 
@@ -67,11 +68,11 @@ def before_change(snapshot: Snapshot) -> Snapshot | None:
     return replace(snapshot, context=kept | old)
 
 
-def _on_frozen(edits: Sequence[Edit], snapshot: Snapshot) -> dict[str, bytes]:
-    store, files = Store(), snapshot.files
+def _on_frozen(edits: Sequence[Edit], snapshot: Snapshot, store: Store) -> dict[str, bytes]:
+    files = snapshot.files
     if clash := next((e.path for e in edits if e.path in snapshot.generated or _is_in_the_way(e.path, snapshot)), None):
         raise DoesNotFit(f"{clash} is not a file that a fix may change")
-    return edited(edits, lambda path: store.get(files[path].digest) if path in files else None, snapshot)
+    return edited(edits, lambda path: store.read(files[path]) if path in files else None, snapshot)
 
 
 def _is_in_the_way(path: str, snapshot: Snapshot) -> bool:

@@ -26,16 +26,29 @@ def detect(data: bytes) -> str | None:
         return chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
 
     encoding = guess(data)
-    if encoding and encoding.lower().startswith(("utf-16", "utf-32")):
-        return None if _NARROW_TEXT.search(data) else encoding
+    if encoding and is_wide(encoding):
+        return None if has_narrow_text(data) else encoding
     # Source code is mostly ASCII, which drowns the few lines that tell one encoding from another.
     return encoding and (guess(b"\n".join(line for line in data.split(b"\n") if not line.isascii())) or encoding)
 
 
+def is_wide(encoding: str) -> bool:
+    return encoding.lower().startswith(("utf-16", "utf-32"))
+
+
+def has_narrow_text(data: bytes) -> bool:
+    return bool(_NARROW_TEXT.search(data))
+
+
 def decode(data: bytes, encoding: str) -> str:
-    """No byte is lost. A NUL would make tools take the text for binary, and git ends no line at a lone CR."""
-    text = data.decode(encoding, "backslashreplace").removeprefix("\ufeff").replace("\0", "␀")
-    return _LONE_CR.sub("␍\n" if "\n" in text else "\n", text)
+    """No byte is lost."""
+    text = data.decode(encoding, "backslashreplace").removeprefix("\ufeff")
+    return as_lines(text, has_lf="\n" in text)
+
+
+def as_lines(text: str, has_lf: bool) -> str:
+    """A NUL would make tools take the text for binary, and git ends no line at a lone CR."""
+    return _LONE_CR.sub("␍\n" if has_lf else "\n", text.replace("\0", "␀"))
 
 
 def is_media(name: str) -> bool:

@@ -14,13 +14,14 @@ from pathlib import Path
 
 from tribunal import disk, limits
 from tribunal.errors import BadInput
-from tribunal.evidence import documents, encodings, git, inert, secrets
-from tribunal.evidence.snapshot import File, Omission, Snapshot
+from tribunal.evidence import documents, encodings, git, inert, objects, secrets, store, streams
+from tribunal.evidence.snapshot import BEFORE, File, Omission, Snapshot
 from tribunal.evidence.store import Store
 
 _OF_A_RUN = re.compile(
     r"/(?:(?:calls|checks|waiting|\.review)/)?(?:[^/]*\.(?:md|txt|diff|jsonl?|part)|report\.html|\.gitattributes)$"
 )
+_LEADS_OUT = re.compile(r"^/|(?:^|/)\.(?:\.|git)(?:/|\Z)", re.I)
 _MADE_BY_A_TOOL = re.compile(r"(?:^|/)(?:__pycache__/[^/]*\.pyc|\.DS_Store)$")
 
 
@@ -90,9 +91,7 @@ def freeze_documents(root: Path, paths: Sequence[str], library: bool = False) ->
         raise BadInput(f'document "{links[0]}" is a link that leads out of the project. Copy the file in.')
     texts = {name: _text(name, file) for name, file in files.items() if documents.is_convertible(name)}
     for name, file in list(files.items()):
-        if name not in texts and (
-            _is_blank(file) or b"\0" in Store().get(file.digest)[:8192] or name in listing.left_out
-        ):
+        if name not in texts and (_is_blank(file) or _has_early_nul(file) or name in listing.left_out):
             del files[name]
             is_figure = (mimetypes.guess_type(name)[0] or "").startswith(("image/", "audio/", "video/", "font/"))
             if name in paths or not library or not files or not (is_figure or _is_blank(file) or "/." in f"/{name}"):
@@ -106,21 +105,51 @@ def freeze_documents(root: Path, paths: Sequence[str], library: bool = False) ->
 
 
 def thaw(snapshot: Snapshot, root: Path, run: Path) -> None:
-    """Make sure that the cache has every frozen file, taking any that was pruned from the project again."""
-    store = Store()
-    for name, file in snapshot.files.items():
-        if name.startswith("/") or ".." in name.split("/"):
-            raise BadInput(f"the journal names a file outside its project, {name}.")
-        if store.keep(file.digest, file.size):
-            continue
+    """Make sure that git or the cache has every frozen file, taking any that was pruned from the project again."""
+    cache, files = Store(root), snapshot.files
+    if outside := next(filter(leads_out, (*files, *snapshot.texts)), None):
+        raise BadInput(f"the journal names a file outside its project, {outside}.")
+    lacking = cache.lacking(files.values())
+    for name, file in files.items():
         source = (run if name in snapshot.generated else root) / name
-        if not source.is_file() or disk.digest(data := source.read_bytes()) != file.digest:
-            at = f" Check out commit {snapshot.commit[:12]}, or start" if snapshot.commit else " Start"
-            raise BadInput(f"the frozen {name} has left the cache, and the project's has changed.{at} a new run.")
-        store.put(data)
+        if file in lacking and store.is_at(source, file):
+            cache.add(file.digest, streams.of_file(str(source)))
+            lacking.remove(file)
+    for name, file in files.items():
+        if file in lacking and not _take_from_commit(name, file, snapshot, root):
+            commit = _commit_of(name, snapshot)
+            is_unknown = commit and not git.ask(root, "rev-parse", "--verify", "--quiet", f"{commit}^{{commit}}")
+            cure = f"Fetch commit {commit[:12]}, or start" if is_unknown else "Start"
+            raise BadInput(f"the frozen {name} has left the cache, and the project's has changed. {cure} a new run.")
     for name, file in snapshot.texts.items():
-        if not store.keep(file.digest, file.size) and _text(name, snapshot.files[name]) != file:
+        if not cache.keep(file.digest, file.size) and _text(name, files[name]) != file:
             raise BadInput(f"the text of {name} has left the cache, and it now converts differently. Start a new run.")
+
+
+def _commit_of(name: str, snapshot: Snapshot) -> str:
+    commit = snapshot.change.base if snapshot.change and name.startswith(BEFORE) else snapshot.commit
+    return commit if commit and objects.ID.fullmatch(commit) else ""
+
+
+def _take_from_commit(name: str, file: File, snapshot: Snapshot, root: Path) -> bool:
+    """For a file that is known by its SHA-256, or that a partial clone has yet to fetch."""
+    if not (commit := _commit_of(name, snapshot)):
+        return False
+    path = f"{commit}:./{name.removeprefix(BEFORE)}"
+    id = git.ask(root, "rev-parse", "--verify", "--quiet", path)
+    if not id or git.ask(root, "cat-file", "-s", id) != str(file.size):
+        return False
+    cache = Store(root)
+    with suppress(git.GitError):
+        for stream in cache.streams([File(id + store.BLOB, file.size)]):
+            if store.digest_like(file.digest, stream, file.size) == file.digest:
+                cache.add(file.digest, stream)
+    return cache.keep(file.digest, file.size)
+
+
+def leads_out(name: str) -> bool:
+    """Written under that name, a file would leave a copy, or make a repository of it."""
+    return bool(_LEADS_OUT.search(name))
 
 
 def keep_in(run: Path, snapshot: Snapshot) -> None:
@@ -219,20 +248,24 @@ class _Listing:
                     executable.add(name)
         refuse_too_much(list(sizes.values()))
 
-        store = Store()
-        store.prune()
+        cache = Store()
+        cache.prune()
         files = {}
-        for name in sizes:
+        for name, size in sizes.items():
             refuse_unprintable(name)
-            with open(f"{self.root}/{name}", "rb", buffering=0) as file:
-                data = file.readall()
-            if name not in self.named and secrets.by_content(name, data):
+            data = _if_small(f"{self.root}/{name}", size)
+            stream = streams.of_file(f"{self.root}/{name}") if data is None else streams.of_bytes(data)
+            if name not in self.named and secrets.by_content(name, data or streams.head(stream)):
                 self.left_out[name] = "secret"
                 continue
-            files[name] = File(store.put(data), len(data), name in executable)
-            if encodings.is_plain(data):
+            if data is None:
+                files[name] = cache.put_stream(stream, name in executable)
+                stream = streams.of_file(cache.path(files[name].digest))
+            else:
+                files[name] = File(cache.put(data), len(data), name in executable)
+            if streams.is_plain(stream) if data is None else encodings.is_plain(data):
                 continue
-            if encoding := encodings.detect(data):
+            if encoding := streams.detect(stream):
                 self.encodings[name] = encoding
             else:
                 self.left_out[name] = kind_of_binary(name, is_new=not _MADE_BY_A_TOOL.search(name))
@@ -265,10 +298,21 @@ class _Listing:
         return target in self.known and os.path.isfile(link) and not secrets.by_name(target)
 
 
+def _if_small(path: str, size: int) -> bytes | None:
+    if size > streams.CHUNK:
+        return None
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
 def _text(name: str, original: File) -> File:
-    store = Store()
-    converted = documents.to_text(name, store.get(original.digest))
-    return File(store.put(converted), len(converted))
+    cache = Store()
+    converted = documents.to_text(name, cache.get(original.digest))
+    return File(cache.put(converted), len(converted))
+
+
+def _has_early_nul(file: File) -> bool:
+    return any(b"\0" in streams.head(stream)[:8192] for stream in Store().streams([file]))
 
 
 def _is_blank(file: File) -> bool:

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from tribunal.errors import BadInput
-from tribunal.evidence import copies
+from tribunal.evidence import folders
 
 # Git sets these for a hook. They would send every later git command to that repository, whatever its folder.
 _LOCATION = frozenset(
@@ -87,7 +87,7 @@ def unignored(root: Path) -> list[str]:
         found = names(git(root, *listing))
     else:
         # An empty repository lent from elsewhere makes .gitignore count in a plain folder too.
-        with copies.scratch() as lent:
+        with folders.scratch() as lent:
             git(root, "init", "--quiet", "--bare", "--template=", str(lent), env={})
             found = names(git(root, f"--git-dir={lent}", "--work-tree=.", *listing))
     files = []

@@ -32,15 +32,19 @@ _A_KEY = re.compile(
 _READ = 1 << 16
 
 
+def is_code(path: str) -> bool:
+    return bool(_CODE.search(path))
+
+
 def by_name(path: str) -> bool:
-    if _CODE.search(path):
+    if is_code(path):
         return False
     original = _BACKUP.sub("", path)
     return any(map(_NAMED_LIKE_ONE.search, {path, original})) and not _MADE_TO_SHARE.search(original)
 
 
 def by_content(path: str, data: bytes) -> bool:
-    if _CODE.search(path) or data.startswith(b"#!"):
+    if is_code(path) or data.startswith(b"#!"):
         return False
     start = data[:_READ].replace(b"\0", b"")  # As a key looks in UTF-16.
     return (b"KEY" in start or b"PuTTY" in start) and bool(_A_KEY.search(start))

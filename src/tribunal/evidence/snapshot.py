@@ -55,6 +55,7 @@ class Change(Value, frozen=True):
 
 class File(Value, frozen=True, array_like=True):
     digest: str
+    """Git's id in the review of a change, and otherwise a SHA-256. `store.py` tells them apart."""
     size: int
     executable: bool = False
 
@@ -78,6 +79,13 @@ class Snapshot(Value, frozen=True):
     """What is under review and was not shown. None in a run from before this was recorded."""
     withheld: tuple[str, ...] = ()
     """Secret files, under review or not. That they are missing must not be taken for a fact about the project."""
+    not_checked_out: tuple[str, ...] = ()
+    """The files and folders that a sparse checkout lacks. Of what is in them, only the changed files were frozen."""
+
+    def not_checked_out_at(self, path: str) -> str | None:
+        """One of them that holds the path, or lies under it."""
+        under = (name for name in self.not_checked_out if path == "." or f"{name}/".startswith(f"{path}/"))
+        return next(under, None) or next((name for name in self.not_checked_out if path.startswith(f"{name}/")), None)
 
     def stored_as(self, name: str) -> str:
         """The file's name in a seat's copy. Tools go by the suffix, so a document's text does not keep its own."""

@@ -1,22 +1,49 @@
-"""The frozen bytes, kept by content in the user's cache so that a run outlives edits to the project."""
+"""The frozen bytes, by content, so that a run outlives edits to the project.
 
+What a commit holds is read from git. Everything else is kept in the user's cache.
+"""
+
+import hashlib
 import os
 import re
-import shutil
 import time
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tribunal import disk
+from tribunal.evidence import folders, git, objects, streams
+from tribunal.evidence.snapshot import File
+from tribunal.evidence.streams import Stream
 
 KEEP_DAYS = 60
+BLOB = ".blob"
+"""Ends a digest that is git's id for the content, committed or not. Any other digest is a plain SHA-256."""
 _DAY = 86_400
-_SMALL = 1 << 18
-"""Below this, the precautions of `shutil.copyfile` cost more than its copying saves."""
-_DIGEST = re.compile(r"[0-9a-f]{64}")
+_DIGEST = re.compile(rf"[0-9a-f]{{64}}|(?:{objects.ID.pattern})\{BLOB}")
+
+
+def digest_like(other: str, stream: Stream, size: int) -> str:
+    """The content's digest, of the same kind as the other."""
+    if not other.endswith(BLOB):
+        return streams.sha256(stream())
+    total = hashlib.new("sha1" if len(other) == 40 + len(BLOB) else "sha256", b"blob %d\0" % size)
+    for chunk in stream():
+        total.update(chunk)
+    return total.hexdigest() + BLOB
+
+
+def is_at(path: Path, file: File) -> bool:
+    """Whether that file on disk is the frozen one."""
+    if not path.is_file() or path.stat().st_size != file.size:
+        return False
+    return digest_like(file.digest, streams.of_file(str(path)), file.size) == file.digest
 
 
 class Store:
-    def __init__(self) -> None:
+    def __init__(self, root: Path | None = None) -> None:
+        """Without the project's `root`, only the cache is read."""
+        self.root = root
         self.folder = disk.cache_folder() / "frozen"
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
 
@@ -29,31 +56,68 @@ class Store:
     def put(self, data: bytes) -> str:
         digest = disk.digest(data)
         if not self.keep(digest, len(data)):
-            path = self.path(digest)
-            draft = f"{path}.{os.getpid()}"
-            with open(draft, "wb") as file:
-                file.write(data)
-            os.replace(draft, path)
+            self.add(digest, streams.of_bytes(data))
         return digest
 
+    def put_stream(self, stream: Stream, executable: bool) -> File:
+        """Hashed as it is written, since the file may change between two readings."""
+        total, size, draft = hashlib.sha256(), 0, self._draft()
+        with open(draft, "wb") as file:
+            for chunk in stream():
+                total.update(chunk)
+                size += file.write(chunk)
+        os.replace(draft, self.path(total.hexdigest()))
+        return File(total.hexdigest(), size, executable)
+
+    def add(self, digest: str, stream: Stream) -> None:
+        """For content whose digest is known."""
+        with open(draft := self._draft(), "wb") as file:
+            file.writelines(stream())
+        os.replace(draft, self.path(digest))
+
     def keep(self, digest: str, size: int) -> bool:
-        """Whether it is here, whole. If so, it starts to age again."""
+        """Whether it is in the cache, whole. If so, it starts to age again."""
         try:
             os.utime(path := self.path(digest))
             return os.stat(path).st_size == size
         except FileNotFoundError:
             return False
 
+    def lacking(self, files: Collection[File]) -> set[File]:
+        """Those that are neither in the cache nor in git."""
+        missing = {file for file in files if not self.keep(file.digest, file.size)}
+        ids = {file: id for file in missing if (id := _blob_id(file))}
+        if ids and self.root:
+            with folders.scratch() as scratch, suppress(git.GitError):
+                sizes = objects.Objects(self.root, scratch / "git").sizes(ids.values())
+                missing -= {file for file, id in ids.items() if sizes.get(id) == file.size}
+        return missing
+
     def get(self, digest: str) -> bytes:
+        """From the cache, which has all that Tribunal itself made."""
         with open(self.path(digest), "rb", buffering=0) as file:
             return file.readall()
 
-    def copy(self, digest: str, size: int, target: str) -> None:
-        if size > _SMALL:
-            shutil.copyfile(self.path(digest), target)
-            return
-        with open(target, "wb") as file:
-            file.write(self.get(digest))
+    def read(self, file: File) -> bytes:
+        return b"".join(chunk for stream in self.streams([file]) for chunk in stream())
+
+    def streams(self, files: Collection[File]) -> Iterator[Stream]:
+        """One for each file, which lasts until the next is asked for."""
+        ids = [id if (id := _blob_id(file)) and not self.keep(file.digest, file.size) else None for file in files]
+        with ExitStack() as stack:
+            blobs = None
+            if any(ids) and self.root:
+                held = objects.Objects(self.root, stack.enter_context(folders.scratch()) / "git")
+                blobs = held.read([(id, file.size) for id, file in zip(ids, files, strict=True) if id])
+                stack.callback(blobs.close)
+            for id, file in zip(ids, files, strict=True):
+                yield next(blobs) if id and blobs else self._cached(file)
+
+    def matches(self, file: File, digest: str) -> bool:
+        """Whether the file has that digest, which may be of the other kind."""
+        if len(digest) == len(file.digest) or not digest:
+            return digest == file.digest
+        return any(digest_like(digest, stream, file.size) == digest for stream in self.streams([file]))
 
     def prune(self) -> None:
         stamp, now = self.folder / "pruned", time.time()
@@ -61,5 +125,19 @@ class Store:
             return
         stamp.touch()
         for entry in os.scandir(self.folder):
-            if now - entry.stat().st_mtime > KEEP_DAYS * _DAY:
-                Path(entry.path).unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                if now - entry.stat().st_mtime > KEEP_DAYS * _DAY:
+                    os.unlink(entry.path)
+
+    def _cached(self, file: File) -> Stream:
+        if file.size > streams.CHUNK:
+            return lambda: streams.of_file(self.path(file.digest))()
+        return lambda: iter((self.get(file.digest),))
+
+    def _draft(self) -> str:
+        return f"{self.folder}/draft.{os.urandom(8).hex()}"
+
+
+def _blob_id(file: File) -> str | None:
+    """Nor are a journal's hashes trusted as names for git, which would take `HEAD:.env` for one."""
+    return file.digest.removesuffix(BLOB) if file.digest.endswith(BLOB) and _DIGEST.fullmatch(file.digest) else None

@@ -4,15 +4,17 @@ import os
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from tribunal.evidence import encodings
+from tribunal.evidence import encodings, streams
+from tribunal.evidence.folders import COPY_PREFIX
+from tribunal.evidence.git import GitError
 from tribunal.evidence.quotes import Text
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
 from tribunal.evidence.store import Store
 
-COPY_PREFIX = "tribunal-seat-"
 PATH_CHARACTERS = r"\w./\\@+~-"
 
 _IN_A_COPY = re.compile(rf"^/.*?/{COPY_PREFIX}\w+/project(?:/|$)")
@@ -23,17 +25,27 @@ class Tree:
         self.snapshot = snapshot
         self.files = snapshot.files
         self.root = root
-        self.store = Store()
+        self.store = Store(root)
         self.text = lru_cache(maxsize=64)(self._text)
 
     def content(self, path: str) -> str | None:
         """None for a binary file, or one that cannot be read."""
         try:
-            data = self.store.get((self.snapshot.texts.get(path) or self.files[path]).digest)
-        except OSError:
+            (content,) = self.contents([path])
+        except GitError:
             return None
-        encoding = "utf-8" if encodings.is_plain(data) else self.snapshot.encodings.get(path) or encodings.detect(data)
-        return encodings.decode(data, encoding) if encoding else None
+        return content
+
+    def contents(self, paths: Sequence[str]) -> Iterator[str | None]:
+        """Quicker than one at a time, where they come from git."""
+        files = [self.snapshot.texts.get(path) or self.files[path] for path in paths]
+        for path, stream in zip(paths, self.store.streams(files), strict=True):
+            try:
+                is_plain = streams.is_plain(stream)
+                encoding = "utf-8" if is_plain else self.snapshot.encodings.get(path) or streams.detect(stream)
+                yield encodings.decode(streams.whole(stream), encoding) if encoding else None
+            except OSError:
+                yield None
 
     def normal(self, named: str) -> str | None:
         """The path from the project's root, or None if it leaves the frozen files."""

@@ -276,7 +276,7 @@ class Caller:
     def _copy(self, id: str, step: str) -> Iterator[Copy]:
         """The seat's own copy, made again only if it wrote in it."""
         seat, idle = self.seats[id], self._idle[id]
-        copy = idle.pop() if idle else Copy(self._snapshot if seat.has_files else Snapshot())
+        copy = idle.pop() if idle else Copy(self._snapshot if seat.has_files else Snapshot(), self.run.root)
         try:
             yield copy
             written = copy.changes()

@@ -61,7 +61,7 @@ async def judged(trial: Trial, folder: Path, judge: Seat) -> Trial:
     model = Run.read((folder / "alone-A").resolve())
     start, bouts = model.start, {arms: _walkover(trial, arms) for arms in _pairs(trial)}
     freeze.thaw(start.snapshot, model.root, model.folder)
-    tree = Tree(start.snapshot)
+    tree = Tree(start.snapshot, model.root)
     files = {name: tree.content(name) or "" for name in start.snapshot.artifacts}
 
     def ask(step: str, arms: tuple[str, str]) -> Question[Ruling]:

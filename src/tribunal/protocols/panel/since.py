@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tribunal.errors import BadInput
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.snapshot import BEFORE, DIFF, Snapshot
+from tribunal.evidence.store import Store
 from tribunal.evidence.tree import Tree
 from tribunal.ledger import results
 from tribunal.ledger.claim import Claim
@@ -94,10 +95,12 @@ def _project_file(run: Run, pointer: Pointer) -> str:
 
 
 def _is_untouched(defect: Defect, now: Snapshot, root: Path) -> bool:
-    files = now.files
+    files, store = now.files, Store(root)
 
     def has_changed(name: str, digest: str) -> bool:
+        if name in files:
+            return not store.matches(files[name], digest)
         # The seats cannot see a change to a file that is left out of this review, unless it is that the file has gone.
-        return files[name].digest != digest if name in files else digest != _GONE and not (root / name).exists()
+        return digest != _GONE and not (root / name).exists()
 
     return bool(defect.files) and not any(has_changed(name, digest) for name, digest in defect.files.items())
