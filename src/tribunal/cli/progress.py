@@ -41,7 +41,7 @@ class Lines(Progress):
         pass
 
     def _print(self, line: str) -> None:
-        click.echo(text.line(line), err=True)
+        click.echo(text.for_log(text.line(line)), err=True)
 
 
 class Board(Lines):
