@@ -5,7 +5,7 @@ import re
 
 import pytest
 from github_change import HOSTILE, approve, fault, find, push
-from saying import COMPARISON, LIMITER, claim, closing, holding, ships
+from saying import COMPARISON, CONSTANT, LIMITER, accepting, claim, closing, holding, ships
 
 from tribunal import text
 from tribunal.cli import output
@@ -87,6 +87,68 @@ def test_files_that_were_not_reviewed_are_named(lab):
     assert each_format_has(lab, "warning", "1 file not reviewed", "logo.png")
 
 
+def levels(lab, *command):
+    """Of the entries that are no findings, by rule. Each format must have as many entries, at the same levels."""
+    outs = {format: lab.run(*(command or ["show"]), "--format", format).out for format in output.FOR_FINDINGS}
+    found = [
+        [
+            e[0].replace("info", "note").replace("notice", "note")
+            for e in listed(format, out)
+            if "verdict is to" not in e[3]
+        ]
+        for format, out in outs.items()
+        if format != "github" or not command
+    ]
+    assert all(each == found[0] for each in found), found
+    results = json.loads(outs["sarif"])["runs"][0]["results"]
+    return {each["ruleId"]: each["level"] for each in results if each["ruleId"] != "scripted"}
+
+
+def test_a_dismissed_finding_is_listed_neither_in_its_run_nor_in_the_next(lab):
+    find(lab, fault(), fault("It reads badly.", CONSTANT, "minor"))
+    assert lab.run("review", "--fail-on", "major").code == 1
+    assert levels(lab) == {"blocker": "error", "minor": "note"}
+    lab.run("settle", "--dismiss", "A1", "--dismiss", "B1", "--how", "Support wants it.")
+    assert levels(lab) == {"not-approved": "warning", "minor": "note"}
+    push(lab, "other.py", "x = 1\n")
+    assert lab.run("review", "--fail-on", "major").code == 0
+    assert levels(lab) == {"not-approved": "warning", "not-reviewed": "note", "minor": "note"}
+    assert not any("sixth" in lab.run("show", "--format", format).out for format in output.FOR_FINDINGS)
+
+
+@pytest.mark.parametrize("has_blocker", [True, False])
+def test_a_review_that_is_not_whole_is_an_error_whatever_it_found(lab, has_blocker):
+    stance, said = ("dont", fault()) if has_blocker else ("ship", claim("It is right.", COMPARISON))
+    lab.seat(
+        ann=accepting(said + closing(stance), stance),
+        bob=accepting(said + closing(stance, unread="limiter.py"), stance),
+    )
+    lab.run("review")
+    assert each_format_has(lab, "error", "did not read limiter.py")
+
+
+def test_an_approval_that_the_gate_or_a_person_stops_is_an_error(lab):
+    said = accepting(claim("It is right.", COMPARISON) + fault(severity="minor") + closing("ship"), "ship")
+    lab.seat(ann=said, bob=said)
+    assert lab.run("review", "--fail-on", "minor", "--json").mode == "ship"
+    assert levels(lab) == {"gate": "error", "minor": "note"}
+    lab.run("review")
+    assert levels(lab) == {"minor": "note"}
+    lab.run("settle", "--decide", "dont", "--how", "Not this week.")
+    assert levels(lab) == {"decided": "error", "minor": "note"}
+    assert "go ahead" not in lab.run("show", "--format", "github").out
+
+
+def test_a_file_left_out_on_purpose_is_a_note_unless_it_is_all_of_the_change(lab):
+    push(lab, "uv.lock", "version = 1\n")
+    approve(lab)
+    lab.run("review")
+    assert levels(lab) == {"not-reviewed": "note"}
+    assert levels(lab, "review", "HEAD~1") == {"not-reviewed": "warning"}
+    push(lab, ".env", "KEY=1\n")
+    assert levels(lab, "review", "HEAD~2") == {"not-reviewed": "error"}
+
+
 def test_a_fingerprint_outlives_new_words_a_new_severity_and_moved_lines_and_is_unique(lab):
     def prints():
         found = lab.run("panel", "--diff", "main", "--format", "gitlab").json
@@ -123,7 +185,7 @@ def test_a_result_with_no_run_says_what_was_not_reviewed(format, capsys):
     assert "it is a lock file" in out and "Only a lock file changed." in out + err
     if format in output.FOR_FINDINGS:
         path = "a%2Cb.lock" if format in ("sarif", "github") else "a,b.lock"
-        assert ("error", path) in [entry[:2] for entry in listed(format, out)]
+        assert ("warning", path) in [entry[:2] for entry in listed(format, out)]
     output.without_run(Result(**bare, message="Nothing has changed."), format)
     out, err = capsys.readouterr()
     assert "Nothing has changed." in out + err and "error" not in out.lower()

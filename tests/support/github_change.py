@@ -1,15 +1,19 @@
 """A branch with a pull request, and seats that find faults in it."""
 
 import sys
+from functools import cache
 from pathlib import Path
 
+import psutil
 import pytest
 from github_mock import HOST, NAME, GitHub
-from saying import COMPARISON, LIMITER, accepting, claim, closing
+from saying import COMPARISON, CONCEDE_ALL, LIMITER, accepting, checked, claim, closing
 
+VENDOR = Path(__file__).parents[2] / ".vendor"
 SOUND = LIMITER.replace("> LIMIT", ">= LIMIT")
 EDIT = "<<<<<<< SEARCH\n    if len(recent) > LIMIT:\n=======\n    if len(recent) >= LIMIT:\n>>>>>>> REPLACE"
 FIX = f"limiter.py\n```\n{EDIT}\n```"
+SIXTH = 'from limiter import allow\nprint("HOLDS" if allow([0] * 5) else "REFUTED")'
 HOSTILE = (
     "Ask @octocat and `@bot`. Fixes #12, GH-13, https://example.invalid/issues/14 and www.example.invalid. "
     "![x](//example.invalid/x.png) <img src=x> &#64;team ##[error]x #\u200b#[group]y"
@@ -26,16 +30,37 @@ def topic(lab):
     push(lab, "limiter.py", LIMITER)
 
 
-@pytest.fixture
-def github(lab, topic, monkeypatch):
-    server = GitHub(lab)
-    script = Path(__file__).with_name("github_cli.py")
-    gh = lab.folder / "bin/gh"
-    gh.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S -I "{script}" {server.server.server_port} "$@"\n')
-    gh.chmod(0o755)
+@pytest.fixture(params=["stand-in", pytest.param("real gh", marks=pytest.mark.vendor)])
+def github(request, lab, topic, monkeypatch):
+    """The real gh speaks plain HTTP to github.localhost, so the mock can be its proxy."""
+    is_real = request.param == "real gh"
+    server, gh = GitHub(lab, _schema() if is_real else None), lab.folder / "bin/gh"
+    if is_real:
+        require_offline()
+        gh.symlink_to(VENDOR / "bin/gh")
+        monkeypatch.setenv("GH_HOST", HOST)
+        monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{server.server.server_port}")
+        monkeypatch.setenv("DO_NOT_TRACK", "1")
+    else:
+        script = Path(__file__).with_name("github_cli.py")
+        gh.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S -I "{script}" {server.server.server_port} "$@"\n')
+        gh.chmod(0o755)
     monkeypatch.setenv("GH_TOKEN", "dummy")
     yield server
     server.close()
+
+
+def require_offline():
+    reachable = [name for name, link in psutil.net_if_stats().items() if name != "lo" and link.isup]
+    assert not reachable, "run this under .ci/offline"
+    assert (VENDOR / "bin/gh").exists(), "run .ci/install-vendors first"
+
+
+@cache
+def _schema():
+    from github_schema import Schema
+
+    return Schema(VENDOR / "schemas/github-24.0.0/api.github.com.json")
 
 
 def push(lab, name, content):
@@ -51,6 +76,13 @@ def fault(text="A sixth gets in.", evidence=COMPARISON, severity="blocker", **mo
 def find(lab, *claims):
     said = accepting("".join(claims) + closing("dont"))
     lab.seat(ann=said, bob=said)
+
+
+def prove(lab, text="A sixth gets in.", **more):
+    """With the sandbox, the finding's test fails, and passes with its fix."""
+    finds = checked(fault(text, check=SIXTH, fix=FIX) + closing("dont"), "dont", replies=CONCEDE_ALL)
+    agrees = checked(claim("It reads well.", COMPARISON) + closing("ship"), "dont", "FAIR: {P:sixth}", CONCEDE_ALL)
+    lab.configure({"ann": lab.script("ann", finds), "bob": lab.script("bob", agrees)}, **more)
 
 
 def approve(lab, **more):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tribunal import text
-from tribunal.cli import options, output
+from tribunal.cli import options, output, pull_request
 from tribunal.errors import BadInput
 
 if TYPE_CHECKING:
@@ -40,8 +40,9 @@ def list_runs(folder: Path | None, as_json: bool) -> None:
 @click.command()
 @options.run
 @click.option("--open", "in_browser", is_flag=True, help="Open its report.html in your browser.")
+@pull_request.options
 @options.result_format
-def show(run: Path | None, in_browser: bool, format: str) -> None:
+def show(run: Path | None, in_browser: bool, pr: int | None, post: bool, format: str) -> None:
     """Show the result of a run."""
     from tribunal import disk, protocols
     from tribunal.archive import listing
@@ -49,10 +50,13 @@ def show(run: Path | None, in_browser: bool, format: str) -> None:
     from tribunal.runs import archive
     from tribunal.runs.run import Run
 
-    folder = archive.find(run, by_hand=not in_browser)
+    folder = archive.find(run, by_hand=not (in_browser or pr or post))
     if archive.is_run(folder):
         view = protocols.view(Run.read(folder))
+        pull = pull_request.target_of(view, pr, post)
         output.FORMATS[format](view)
+        if pull:
+            pull.post(view.result(), view)
         if in_browser:
             _open(view)
     elif not (verdict := listing.record_file(folder, "verdict")):

@@ -10,7 +10,7 @@ import click
 
 import tribunal
 from tribunal import limits, text
-from tribunal.cli import options
+from tribunal.cli import options, pull_request
 from tribunal.cli.run import run_and_print
 from tribunal.cli.terminal import ending, markdown, patch
 from tribunal.errors import BadInput
@@ -38,6 +38,7 @@ _NO_REF = "\0"
     help="Review uncommitted changes, all changes since branching from REF, or the range A..B.",
 )
 @options.of_a_change
+@pull_request.options
 @options.checks
 @click.option("--challenge", is_flag=True, help="If the seats agree, ask each for its strongest argument against.")
 @click.option("--sides", is_flag=True, help="Have each seat argue one option.")
@@ -48,18 +49,23 @@ _NO_REF = "\0"
 # A panel always calls its seats and keeps its run, so a command line of `review` needs no change to work here.
 @click.option("--fresh", "--keep", is_flag=True, hidden=True, expose_value=False)
 @options.of_a_protocol
-def panel(paths: tuple[Path, ...], diff: str | None, **given: Any) -> int:
+def panel(paths: tuple[Path, ...], diff: str | None, pr: int | None, post: bool, **given: Any) -> int:
     """Put a decision or a change to several models, and get a verdict.
 
     A BRIEF is a Markdown file with the question and the files to review; "tribunal new brief" prints the form. Each
     model is a seat, and answers alone. Code checks the quotations, and the seats then debate what they disagree on.
     """
+    if (pr or post) and diff is None and not given["staged"]:
+        raise BadInput('--pr and --post go with --diff. Or run "tribunal review".')
+    if pull := pull_request.target(pr, post, given["project"], None if diff == _NO_REF else diff, given["staged"]):
+        diff, given["intent"] = pull.range, pull.intent(given["intent"])
     brief = None
     if given["question"] is None and paths and diff is None and not given["staged"]:
         if len(paths) > 1:
             raise BadInput("give one brief. To ask about several files, use -q QUESTION PATH...")
         brief, paths = paths[0], ()
-    return run_and_print(tribunal.panel, brief=brief, paths=paths, diff=True if diff == _NO_REF else diff, **given)
+    change = True if diff == _NO_REF else diff
+    return run_and_print(tribunal.panel, pull, brief=brief, paths=paths, diff=change, **given)
 
 
 def summary(view: PanelView) -> None:

@@ -36,6 +36,10 @@ class Target:
     login: str | None
     """None if nothing is to be posted."""
 
+    @property
+    def range(self) -> str:
+        return self.pull.range
+
     def intent(self, given: str | None) -> str:
         return "\n\n".join(filter(None, [given, self.pull.description]))
 
@@ -45,16 +49,18 @@ class Target:
         if not self.login:
             return
         flags = f"--pr {self.pull.number} --post"
+        stopped = f" {result.message}" if result.state != "done" and result.message else ""
         try:
             _say(Poster(self.github, self.pull, self.login).post(result, cast("PanelView | None", view)))
         except OtherContent as error:
-            raise Incomplete(f'nothing was posted: {error} Run "tribunal review {flags}".') from None
+            raise Incomplete(f'nothing was posted: {error} Run "tribunal review {flags}".{stopped}') from None
         except BadInput as error:
             again = f"tribunal show {view.run.shown} {flags}" if view else f"tribunal review {flags}"
-            stopped = f" {result.message}" if result.state != "done" and result.message else ""
             raise Incomplete(
                 f'posting failed: {error} To post again without calling a model, run "{again}".{stopped}'
             ) from None
+        if view and result.state != "done":
+            _say(f'Once the run is finished, post it with "tribunal show {view.run.shown} {flags}".')
 
 
 def target(
@@ -71,6 +77,8 @@ def target(
     select.refuse_recursion()
     if staged:
         raise BadInput("--pr and --post are for the commits of a pull request. Leave out --staged.")
+    if base == "":
+        raise BadInput("the base is empty. Is a variable unset? A pull request has its own, so leave it out.")
     github = GitHub(root := branch.work_tree(project or Path.cwd()), _say)
     login = request.login(github) if post else None
     pull = request.numbered(github, pr) if pr else request.of_branch(github, login or "")
@@ -83,6 +91,15 @@ def target(
     if git.commit(root) == pull.head.sha and git.ask(root, "diff", "--name-only", "--no-ext-diff", "HEAD"):
         _say("Your uncommitted changes are not part of it, and are not reviewed.")
     return Target(github, pull, login)
+
+
+def target_of(view: View, pr: int | None, post: bool) -> Target | None:
+    """For a run that is already made."""
+    if pr and not post:
+        raise BadInput(f'--pr says where to post this run, so add --post. To review it: "tribunal review --pr {pr}".')
+    if post and not (view.run.start.protocol == "panel" and view.run.start.snapshot.change):
+        raise BadInput(f'{view.run.shown} is not the review of a change. Name one, or run "tribunal review --post".')
+    return target(pr, post)
 
 
 def _say(words: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import tribunal
-from tribunal.cli import options
+from tribunal.cli import options, pull_request
 from tribunal.cli.run import run_and_print
 from tribunal.errors import BadInput
 
@@ -14,6 +14,7 @@ from tribunal.errors import BadInput
 @click.command()
 @click.argument("words", nargs=-1, metavar="[BASE] [PATH]...")
 @options.of_a_change
+@pull_request.options
 @options.checks
 @click.option("--gate", is_flag=True, help="Exit 1 unless the verdict is ship.")
 @click.option(
@@ -23,7 +24,7 @@ from tribunal.errors import BadInput
 @click.option("--keep", is_flag=True, help="Keep the run in the project's .tribunal folder, and not in your cache.")
 @click.option("--pre-push", is_flag=True, hidden=True)
 @options.of_a_protocol
-def review(words: tuple[str, ...], pre_push: bool, **given: Any) -> int:
+def review(words: tuple[str, ...], pre_push: bool, pr: int | None, post: bool, **given: Any) -> int:
     """Review this branch: its commits, and what is not yet committed.
 
     BASE is a branch, a commit or a range A..B. By default it is where this branch left the default branch. PATHs limit
@@ -37,8 +38,12 @@ def review(words: tuple[str, ...], pre_push: bool, **given: Any) -> int:
 
         reviews = hook.reviews(root, click.get_text_stream("stdin").read(), given["fail_on"])
         return max((run_and_print(tribunal.review, **given | each) for each in reviews), default=0)
-    base, paths = _base_and_paths(root, words)
-    return run_and_print(tribunal.review, base=base, paths=paths, **given)
+    # A pull request's files need not be checked out.
+    only_paths = pr and words and words[0] and not branch.is_ref(root, words[0])
+    base, paths = (None, words) if only_paths else _base_and_paths(root, words)
+    if pull := pull_request.target(pr, post, root, base, given["staged"]):
+        base, given["intent"] = pull.range, pull.intent(given["intent"])
+    return run_and_print(tribunal.review, pull, base=base, paths=paths, **given)
 
 
 def _base_and_paths(root: Path, words: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:

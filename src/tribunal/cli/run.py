@@ -13,29 +13,36 @@ from tribunal.cli.terminal import dry_run
 from tribunal.errors import Incomplete, Waiting
 
 if TYPE_CHECKING:
+    from tribunal.cli.pull_request import Target
     from tribunal.records.result import DryRun, Result
 
 
-def run_and_print(start: Callable[..., Result | DryRun], /, format: str, **given: Any) -> int:
+def run_and_print(start: Callable[..., Result | DryRun], pull: Target | None = None, /, **given: Any) -> int:
     """Call a function of the API with the flags that were given, and print how the run ended. Gives the exit code."""
     from tribunal import protocols
     from tribunal.cli import progress
     from tribunal.records.result import DryRun
 
+    format = given.pop("format")
     with progress.on_stderr() as watcher:
         result = start(progress=watcher, **{name: value for name, value in given.items() if value is not None})
     if isinstance(result, DryRun):
         output.json(result) if format == "json" else dry_run(result)
         return 0
+    view = protocols.view(watcher.run) if watcher.run else None
     if result.state != "done":
-        output.unfinished(result, protocols.view(watcher.run) if watcher.run else None, format)
-        raise (Waiting if result.state == "waiting" else Incomplete)(result.message)
-    if not watcher.run:  # There was nothing to review.
+        output.unfinished(result, view, format)
+    elif view:
+        output.FORMATS[format](view)
+    else:
         output.without_run(result, format)
+    if pull:
+        pull.post(result, view)
+    if result.state != "done":
+        raise (Waiting if result.state == "waiting" else Incomplete)(result.message)
+    if not view:  # There was nothing to review.
         was_unread = bool(result.coverage and result.coverage.left_out)
         return int(bool((result.gate and not result.gate.passed) or (given.get("gate") and was_unread)))
-    view = protocols.view(watcher.run)
-    output.FORMATS[format](view)
     return int(view.is_finding)
 
 

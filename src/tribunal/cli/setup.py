@@ -69,7 +69,7 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
 @options.config
 @options.project
 def mcp(config: Path | None, project: Path | None) -> None:
-    """Serve panels to an agent, over MCP on stdio."""
+    """Serve reviews and panels to an agent, over MCP on stdio."""
     from tribunal import extras
     from tribunal.evidence.freeze import project_root
 

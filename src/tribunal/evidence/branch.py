@@ -48,7 +48,8 @@ class Ends:
             return f"{branch} into {self.ref}"
         if len(self.messages) == 1:
             return text.line(self.messages[0].partition("\n")[0])[:100]
-        return self.ref if ".." in self.ref else f"since {self.ref}"
+        short = re.sub(r"\b([0-9a-f]{12})[0-9a-f]{28,}\b", r"\1", self.ref)
+        return short if ".." in short else f"since {short}"
 
 
 def work_tree(folder: Path) -> Path:

@@ -1,26 +1,40 @@
 """An MCP server. Hosts end a tool call after about a minute, so a run is started, and then polled.
 
-No tool takes a config, a command or a consent: seats and checks stay as the user set them.
+No tool takes a config, a command or a consent: seats and checks stay as the user set them. No path leaves the project.
 """
 
+import os
 import threading
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 
 from tribunal import protocols
-from tribunal.errors import TribunalError
-from tribunal.evidence import copies
+from tribunal.errors import BadInput, TribunalError
+from tribunal.evidence import branch, copies
+from tribunal.protocols.panel import apply as fixes
+from tribunal.protocols.panel.findings import PanelFinding
+from tribunal.protocols.panel.review.start import review
 from tribunal.protocols.panel.start import panel
+from tribunal.protocols.panel.state import PanelState
 from tribunal.protocols.start import resume
 from tribunal.records.result import Result
 from tribunal.runs import archive
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
+from tribunal.seats import select
+
+PATIENCE = 20
+"""Seconds. The team's tests run before a review has a folder, and may take longer than a host waits."""
+_REVIEW = "review"
+"""Before the name of a run in the cache, since one in the project may have the same name."""
 
 
 class Job(Progress):
@@ -28,6 +42,7 @@ class Job(Progress):
 
     def __init__(self, work: Callable[[Progress], object]) -> None:
         self.run: Run | None = None
+        self.result: object = None
         self.error: str | None = None
         self.calling: dict[str, str] = {}
         self.begun = threading.Event()
@@ -46,7 +61,7 @@ class Job(Progress):
 
     def _work(self, work: Callable[[Progress], object]) -> None:
         try:
-            work(self)
+            self.result = work(self)
         except (TribunalError, OSError) as error:
             self.error = str(error)
         finally:
@@ -57,6 +72,42 @@ class Tools:
     def __init__(self, root: Path, config: Path | None) -> None:
         self.root, self.config = root, config
         self.jobs: dict[str, Job] = {}
+
+    def start_review(
+        self,
+        base: str | None = None,
+        paths: list[str] | None = None,
+        staged: bool = False,
+        intent: str = "",
+        since: str | None = None,
+        fail_on: Literal["blocker", "major", "minor"] | None = None,
+        seats: list[str] | None = None,
+    ) -> dict[str, Any]:
+        """Have models from different vendors review this branch: its commits, and what is not yet committed. It takes
+        minutes and spends the user's model plans, unless nothing has changed since the last review. `base` is a git
+        ref or a range A..B, by default where the branch left the default branch. `paths` narrow the review. `intent`
+        says what the change is meant to do. After fixing findings, give the earlier run's id as `since`, to learn which
+        are fixed. Then poll `status`. If there is nothing to review, `run` is null, which is no approval.
+        """
+        with _as_tool_error():
+            if (top := branch.work_tree(self.root)) != self.root:
+                raise BadInput(f"a review reads all of {top}, and this server is for {self.root} alone.")
+        named, earlier = self._inside(paths), self._folder(since) if since else None
+        return self._launch(
+            lambda progress: review(
+                base,
+                paths=named,
+                staged=staged,
+                intent=intent,
+                since=earlier,
+                fail_on=fail_on,
+                seats=seats or [],
+                config=self.config,
+                project=self.root,
+                progress=progress,
+            ),
+            PATIENCE,
+        )
 
     def start_panel(
         self,
@@ -73,6 +124,7 @@ class Tools:
         more `options`); `brief`, the Markdown text of a brief; or `diff`, a git ref ("HEAD" for uncommitted work).
         `seats` picks among the user's seats by name. Then poll `status`.
         """
+        named = self._inside(paths)
 
         def work(progress: Progress) -> object:
             with copies.scratch() as folder:
@@ -81,7 +133,7 @@ class Tools:
                 return panel(
                     written if brief else None,
                     question=question,
-                    paths=[self.root / path for path in paths or []],
+                    paths=named,
                     approve=approve,
                     options=options or [],
                     diff=diff or False,
@@ -102,45 +154,105 @@ class Tools:
     def status(self, run: str) -> dict[str, Any]:
         """A run's state: running, done, incomplete or waiting. Only a run that is done has a verdict."""
         job = self.jobs.get(run)
-        if job and job.run and job.thread.is_alive():
-            return {"run": run, "state": "running", "calls": len(job.run.calls), "calling": dict(job.calling)}
+        if job and job.thread.is_alive():
+            calls = len(job.run.calls) if job.run else 0
+            return {"run": run, "state": "running", "calls": calls, "calling": dict(job.calling)}
+        if job and not job.run:
+            return _without_run(job)
         result = self._result(run)
         message = (job and job.error) or result.message
         return {"run": run, "state": result.state, "calls": result.calls, "mode": result.mode, "message": message}
 
     def verdict(self, run: str) -> dict[str, Any]:
-        """The verdict of a finished run. Relay its mode, defects and dissent in the seats' words. Add nothing."""
+        """The verdict of a finished run. Relay its `summary` as it is, in the seats' words. Add nothing."""
         status = self.status(run)
+        if not status["run"]:
+            raise ToolError(f"there is no verdict. {status['message']}")
         if status["state"] != "done":
             raise ToolError(f"there is no verdict: the run is {status['state']}. {status.get('message') or ''}".strip())
         view = protocols.view(Run.read(self._folder(run)))
-        return {"markdown": view.files().get("verdict.md"), **msgspec.to_builtins(view.result())}
+        files = view.files()
+        pages = {"markdown": files.get("verdict.md"), "summary": files.get("summary.md")}
+        return {**pages, **msgspec.to_builtins(view.result())}
 
-    def _launch(self, work: Callable[[Progress], object]) -> dict[str, Any]:
+    def apply(self, run: str, claims: list[str] | None = None) -> dict[str, Any]:
+        """Change the project's files, with the fixes that made a finding's test pass. Call it only if the user asked
+        you to fix findings. `claims` picks findings by one of their claim ids; by default it takes every fix that
+        worked. If one no longer fits, nothing is changed. Then call `start_review` with this run as `since`.
+        """
+        folder = self._folder(run)
+        with _as_tool_error():
+            select.refuse_recursion()
+            if run not in self.jobs and folder.parent != archive.in_cache(self.root).resolve():
+                raise BadInput(f"\"{run}\" is among the project's files, so it may be anyone's. Start a new review.")
+            if (state := self.status(run)["state"]) != "done":
+                raise BadInput(f"nothing was changed: the run is {state}.")
+            reviewed = PanelState(Run.read(folder))
+            if not reviewed.run.root.is_relative_to(self.root):
+                raise BadInput(f"this run is of {reviewed.run.root}, and this server is for {self.root} alone.")
+            found = fixes.working(reviewed, claims or [])
+            fixes.write(files := fixes.planned(reviewed, found))
+
+        def row(each: PanelFinding) -> object:
+            return msgspec.to_builtins(each.row(since=False))
+
+        return {
+            "changed": sorted(str(path.relative_to(self.root)) for path in files),
+            "applied": [row(each) for each in found],
+            "left": [row(each) for each in reviewed.view().findings if each not in found],
+        }
+
+    def _launch(self, work: Callable[[Progress], object], patience: float | None = None) -> dict[str, Any]:
         job = Job(work)
-        job.begun.wait()
-        if not job.run:
-            raise ToolError(job.error or "the run could not be started.")
-        self.jobs[job.run.folder.name] = job
-        return {"run": job.run.folder.name, "state": "running"}
+        if not job.begun.wait(patience):
+            id = f"started-{uuid.uuid4().hex[:8]}"
+        elif job.run:
+            id = f"{_REVIEW}/" * job.run.is_in_cache + job.run.folder.name
+        else:
+            return _without_run(job)
+        self.jobs[id] = job
+        return {"run": id, "state": "running"}
+
+    def _inside(self, paths: list[str] | None) -> list[Path]:
+        for path in paths or []:
+            if "\0" in path or not Path(os.path.realpath(self.root / path)).is_relative_to(self.root):
+                raise ToolError(f'"{path}" is outside the project, {self.root}.')
+        return [self.root / path for path in paths or []]
 
     def _folder(self, run: str) -> Path:
-        folder = (
-            job.run.folder if (job := self.jobs.get(run)) and job.run else self.root / archive.FOLDER / Path(run).name
-        )
-        if not archive.is_run(folder):
-            raise ToolError(f'this project has no run "{run}".')
-        return folder
+        if (job := self.jobs.get(run)) and job.run:
+            return job.run.folder
+        cache, own, name = archive.in_cache(self.root).resolve(), self.root / archive.FOLDER, Path(run).name
+        for home in (cache,) if Path(run).parent.name in (_REVIEW, cache.name) else (own, cache):
+            # Either a link or the journal's own word could lead out of the project.
+            if archive.is_run(folder := home / name) and folder.resolve() == folder:
+                with _as_tool_error():
+                    if Run.read(folder).root.is_relative_to(self.root):
+                        return folder
+        raise ToolError(f'this project has no run "{run}".')
 
     def _result(self, run: str) -> Result:
-        try:
+        with _as_tool_error():
             return protocols.view(Run.read(self._folder(run))).result()
-        except TribunalError as error:
-            raise ToolError(str(error)) from None
+
+
+def _without_run(job: Job) -> dict[str, Any]:
+    if not isinstance(job.result, Result):
+        raise ToolError(job.error or "the run could not be started.")
+    return {**msgspec.to_builtins(job.result), "run": None}
+
+
+@contextmanager
+def _as_tool_error() -> Iterator[None]:
+    try:
+        yield
+    except (TribunalError, OSError) as error:
+        raise ToolError(str(error)) from None
 
 
 def serve(root: Path, config: Path | None) -> None:
     server, tools = MCPServer("tribunal", log_level="WARNING"), Tools(root, config)
-    for tool in (tools.start_panel, tools.status, tools.verdict, tools.resume):
+    for tool in (tools.start_review, tools.start_panel, tools.status, tools.verdict, tools.resume):
         server.tool()(tool)
+    server.tool(annotations=ToolAnnotations(destructive_hint=True))(tools.apply)
     server.run("stdio")

@@ -1,7 +1,6 @@
 """The text of a review and of its comments, where each comment goes, and which have been made before."""
 
 import re
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from tribunal import templating, text
 from tribunal.protocols.panel.report import PanelView
+from tribunal.protocols.panel.summary import Summary
 from tribunal.pulls import plain
 from tribunal.pulls.patches import Suggestion
 from tribunal.pulls.report import Finding, Report
@@ -43,9 +43,10 @@ class Earlier:
 def body(report: Report, view: PanelView | None, root: Path, head: str) -> str:
     summary = view.summary if view and report.result.state == "done" else ""
     if view:
-        # The run's folder is on this machine, and the commands find the latest run without it.
-        run = re.escape(shlex.quote(view.run.name))
-        summary = re.sub(rf"(`tribunal (?:apply \w+|\w+))(?: --run)? {run}(?=[ `])", r"\1", summary)
+        # The run is on this machine alone. For any other reader, `apply` would take the fix of another run.
+        summary = re.sub(r" \(`tribunal apply [^`]*`\)", "", summary)
+        run = re.escape(Summary(view).run_name)
+        summary = re.sub(rf"(`tribunal \w+) {run}(?=[ `])", r"\1", summary)
     page = templating.render("templates/pull-review.md", report=report, summary=summary.strip(), head=head)
     return f"<!-- tribunal review {head} {report.result.state} -->\n{_fit_to_post(page, root)}"
 

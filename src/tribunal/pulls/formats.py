@@ -14,6 +14,9 @@ _RULES = {
     "minor": "A small defect",
     "unfinished": "The review did not finish",
     "not-approved": "The review did not approve the change",
+    "not-whole": "The review falls short of a whole one",
+    "gate": "The change does not pass --fail-on",
+    "decided": "A person decided, beside the verdict",
     "not-reviewed": "Some files were not reviewed",
     "scripted": "Some seats were scripts, not models",
 }
@@ -70,7 +73,8 @@ def github(report: Report) -> str:
         return f"::{'notice' if level == 'note' else level} {named}::{escaped(cut)}\n"
 
     lines = [command(e.level, e.text, file=e.path, line=e.line, title=e.title) for e in report.entries]
-    if report.result.state == "done" and report.result.mode in (None, "ship"):
+    has_error = any(each.level == "error" for each in report.cautions)
+    if report.result.state == "done" and (not report.result.mode or (report.result.mode == "ship" and not has_error)):
         lines.insert(0, command("note", report.result.message or f"{report.headline}.", title="Tribunal"))
     return "".join(lines)
 

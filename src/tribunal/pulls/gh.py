@@ -93,7 +93,7 @@ class GitHub:
                 break
             if not left or wait > _LONGEST_WAIT:
                 raise Failed(f"GitHub's rate limit was reached. Wait {wait:.0f} seconds.")
-            self.say(f"GitHub's rate limit was reached. Waiting {wait:.0f} seconds.")
+            self.say(f"GitHub's rate limit was reached. Waiting {text.count(round(wait), 'second')}.")
             time.sleep(wait)
         if response.status >= 300:
             cure = f" {_LOG_IN}" if response.status == 401 else ""

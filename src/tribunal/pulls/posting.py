@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from tribunal import text
 from tribunal.errors import BadInput
+from tribunal.evidence.branch import Ends
+from tribunal.evidence.change import freeze_change
+from tribunal.evidence.snapshot import DIFF, Snapshot
 from tribunal.protocols.panel.report import PanelView
 from tribunal.pulls import comments, patches, report, request
 from tribunal.pulls.comments import Comment
@@ -34,6 +37,18 @@ class _Posted(Struct):
 class _File(Struct):
     filename: str
     patch: str = ""
+
+
+def _is_of(reviewed: Snapshot, ends: Ends) -> bool:
+    """A review of the working tree counts if no uncommitted work was in its diff, or hid a part of the change."""
+    change, left_out = reviewed.change, reviewed.left_out or {}
+    if not change or (change.base, change.head) != (ends.base, ends.tip):
+        return False
+    if change.side == "commit":
+        return True
+    committed, _ = freeze_change(ends, lambda names: {name: left_out[name] for name in names if name in change.skipped})
+    is_named = (committed.left_out or {}).keys() <= left_out.keys()
+    return is_named and committed.artifacts.get(DIFF) == reviewed.artifacts[DIFF]
 
 
 class OtherContent(BadInput):
@@ -76,7 +91,7 @@ class Poster:
         pull, now = self.pull, self.github.get(self.pull.path, PullRequest)
         start = request.start(self.github.root, pull)
         change = view.snapshot.change if view else None
-        if view and not (change and (change.side, change.base, change.head) == ("commit", start, pull.head.sha)):
+        if view and not _is_of(view.snapshot, Ends(self.github.root, pull.range, start, pull.head.sha)):
             what = f"is of {change.described}" if change else "is not of a change"
             raise OtherContent(
                 f"this run {what}, and pull request {pull.number} is {start[:12]}..{pull.head.sha[:12]}."

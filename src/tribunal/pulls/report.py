@@ -1,12 +1,14 @@
 """What every format says: the findings, and each reason why their absence would not mean that all is well."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, get_args
 
 from tribunal import disk, templating, text
-from tribunal.evidence.snapshot import BEFORE, DIFF
+from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Skipped
+from tribunal.protocols.panel import approval
 from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.report import PanelView
 from tribunal.pulls import patches
@@ -17,6 +19,8 @@ from tribunal.records.terms import Severity
 Level = Literal["error", "warning", "note"]
 LEVELS: dict[Severity, Level] = {"blocker": "error", "major": "warning", "minor": "note"}
 _NAMED = 20
+_CHOSEN = {WHY_LEFT_OUT[why] for why in get_args(Skipped)}
+"""Why a file is left out on purpose."""
 _VERDICTS = {
     "ship": "The verdict is to go ahead",
     "dont": "The verdict is not to go ahead",
@@ -50,6 +54,8 @@ class Finding(Entry):
 class Report:
     result: Result
     findings: list[Finding]
+    gaps: list[str]
+    """What makes the review fall short of a whole one, whatever it found."""
 
     @property
     def headline(self) -> str:
@@ -57,37 +63,51 @@ class Report:
             return "The review did not finish"
         return _VERDICTS[self.result.mode] if self.result.mode else "Nothing was reviewed"
 
-    @property
+    @cached_property
     def cautions(self) -> list[Entry]:
-        result, coverage = self.result, self.result.coverage
-        found = []
-
-        def add(rule: str, level: Level, title: str, words: str, path: str | None = None) -> None:
-            found.append(Entry(rule=rule, level=level, title=title, text=words, path=path, fingerprint=_hash(rule)))
-
-        has_blocker = any(each.level == "error" for each in self.findings)
-        if result.state != "done":
-            add("unfinished", "error", self.headline, f"{self.headline}. {result.message or ''}".strip())
-        elif result.mode not in (None, "ship") and not (result.mode == "dont" and has_blocker):
-            bars = "; ".join(bar.rstrip(".") for question in result.questions for bar in question.bars)
-            why = f", since {text.line(bars)}" if bars else ""
-            add("not-approved", "error", self.headline, f"{self.headline}{why}.")
-        if coverage and (left := coverage.left_out):
-            title = f"{text.count(len(left), 'file')} not reviewed"
-            named = "; ".join(f"{each.path} ({each.why})" for each in left[:_NAMED])
-            more = f"; and {len(left) - _NAMED:,} more" * (len(left) > _NAMED)
-            add(
-                "not-reviewed",
-                "warning" if coverage.reviewed else "error",
-                title,
-                f"{title}: {named}{more}.",
-                left[0].path,
-            )
-        if scripted := [seat.name for seat in result.seats if seat.scripted]:
-            add(
-                "scripted", "warning", "Scripted seats", f"These seats are scripted, not models: {', '.join(scripted)}."
-            )
+        found = [*self._of_verdict(), *self._of_coverage()]
+        gate = self.result.gate
+        if gate and not gate.passed and all(each.level != "error" for each in (*found, *self.findings)):
+            title = f"Fails --fail-on {gate.fail_on}"
+            found.insert(0, _caution("gate", "error", title, f"{title}: {_joined(gate.why)}."))
+        if scripted := ", ".join(seat.name for seat in self.result.seats if seat.scripted):
+            words = f"These seats are scripted, not models: {scripted}."
+            found.append(_caution("scripted", "warning", "Scripted seats", words))
         return found
+
+    def _of_verdict(self) -> Iterator[Entry]:
+        result, decision = self.result, self.result.decision
+        if result.state != "done":
+            yield _caution("unfinished", "error", self.headline, f"{self.headline}. {result.message or ''}".strip())
+            return
+        if decision:
+            title = f"A person decided {'to go ahead' if decision.stance == 'ship' else 'against it'}"
+            words = f"{title} on {decision.date}: {text.line(decision.how)}"
+            yield _caution("decided", "note" if decision.stance == "ship" else "error", title, words)
+        # What the team's gate or a person lets through is no error, though it is still no approval.
+        is_let_through = (result.gate and result.gate.passed) or (decision and decision.stance == "ship")
+        level: Level = "warning" if is_let_through else "error"
+        has_blocker = any(each.level == "error" for each in self.findings)
+        bars = [bar for question in result.questions for bar in question.bars]
+        is_unexplained = result.mode not in (None, "ship") and not (result.mode == "dont" and has_blocker)
+        if is_unexplained:
+            why = f", since {_joined(bars)}" if bars else ""
+            yield _caution("not-approved", level, self.headline, f"{self.headline}{why}.")
+        if gaps := [gap for gap in self.gaps if not (is_unexplained and gap in bars)]:
+            title = "The review is not whole"
+            yield _caution("not-whole", level, title, f"{title}: {_joined(gaps)}.")
+
+    def _of_coverage(self) -> Iterator[Entry]:
+        coverage = self.result.coverage
+        if not coverage or not coverage.left_out:
+            return
+        left = sorted(coverage.left_out, key=lambda each: each.why in _CHOSEN)
+        title = f"{text.count(len(left), 'file')} not reviewed"
+        named = "; ".join(f"{each.path} ({each.why})" for each in left[:_NAMED])
+        more = f"; and {len(left) - _NAMED:,} more" * (len(left) > _NAMED)
+        levels: tuple[Level, ...] = ("note", "warning", "error")
+        level = levels[(left[0].why not in _CHOSEN) + (not coverage.reviewed)]
+        yield _caution("not-reviewed", level, title, f"{title}: {named}{more}.", left[0].path)
 
     @property
     def entries(self) -> list[Entry]:
@@ -101,7 +121,19 @@ class Report:
 
 
 def of(result: Result, view: PanelView | None) -> Report:
-    return Report(result, list(_findings(view)) if view else [])
+    if not view:
+        return Report(result, [], [])
+    questions = view.ledger.questions if result.state == "done" else ()
+    gaps = [gap.text for question in questions for gap in approval.gaps(view.ledger, question)]
+    return Report(result, list(_findings(view)), gaps)
+
+
+def _caution(rule: str, level: Level, title: str, words: str, path: str | None = None) -> Entry:
+    return Entry(rule=rule, level=level, title=title, text=words, path=path, fingerprint=_hash(rule))
+
+
+def _joined(reasons: Iterable[str]) -> str:
+    return text.line("; ".join(dict.fromkeys(each.rstrip(".") for each in reasons)))
 
 
 def _findings(view: PanelView) -> Iterator[Finding]:
