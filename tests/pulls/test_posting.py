@@ -114,6 +114,20 @@ def test_what_was_not_reviewed_is_posted_as_that(lab, github):
     assert "Nothing was reviewed" in github.reviews[0]["body"] and "uv.lock" in github.reviews[0]["body"]
 
 
+def test_a_change_in_parts_is_one_review(lab, github, monkeypatch):
+    monkeypatch.setattr("tribunal.limits.PART_BYTES", 1)
+    push(lab, "new.py", "x = 1\n")
+    steps = {
+        1: accepting(fault() + closing("dont")),
+        2: accepting(fault("Unused.", 'new.py:1 "x = 1"') + closing("dont")),
+    }
+    said = {step: [steps[1][step], steps[2][step]] for step in steps[1]}
+    lab.seat(ann=said, bob=said)
+    assert lab.run(*POST).code == 0
+    (review,) = github.reviews
+    assert "in 2 parts" in review["body"] and sorted(places(github)) == [("limiter.py", 8), ("new.py", 1)]
+
+
 def test_a_rate_limit_is_waited_out_and_after_a_422_the_body_goes_alone(lab, github):
     find(lab, fault())
     github.refusals = [Refusal(403, "secondary rate limit", Retry_After=1), Refusal(422, "Line could not be resolved")]
@@ -176,7 +190,11 @@ def test_a_seats_words_are_posted_as_text_and_it_never_has_the_token(lab, github
     assert "GH_TOKEN" not in lab.calls("ann", "r0")[0]["env"]
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "github",
+    [pytest.param("stand-in", marks=pytest.mark.slow), pytest.param("real gh", marks=pytest.mark.vendor)],
+    indirect=True,
+)
 def test_a_fix_that_worked_is_a_suggestion(lab, github):
     prove(lab)
     assert lab.run(*POST, "--checks", "sandbox").code == 0

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tribunal import disk
-from tribunal.evidence.tree import COPY_PREFIX
+from tribunal.evidence.folders import COPY_PREFIX
 from tribunal.records import commonmark
 
 _BREAK = "\u200b"
