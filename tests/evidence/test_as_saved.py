@@ -2,6 +2,7 @@
 
 import pytest
 from conftest import REPO
+from saying import ships
 
 from tribunal.errors import BadInput
 from tribunal.records import retro
@@ -52,7 +53,7 @@ def test_a_config_a_study_and_a_retro_read_the_same_however_they_were_saved(lab,
         return config.load(lab.write("seats.yaml", saved(CONFIG))), study(lab, saved), lab.run("export", "past").json
 
     settings, (_, entries), (row,) = clean = read(str)
-    assert (settings.seats["codex"].timeout, len(entries), row["claims_total"]) == (600, 2, 5)
+    assert (settings.seats["codex"].timeout, len(entries), row["claims_total"]) == (600, 2, 6)
     assert read(SAVED[how]) == clean
 
 
@@ -97,3 +98,12 @@ def test_a_config_that_cannot_be_read_as_meant_names_the_cause(lab, saved, cause
 def test_items_in_another_encoding_are_refused_and_not_guessed_at(lab, encoding):
     with pytest.raises(BadInput, match=r"items\.jsonl is not UTF-8"):
         study(lab, lambda text: text.encode(encoding) if text is ITEMS else text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "utf-16-be"])
+def test_a_pasted_answer_reads_the_same_however_it_was_saved(lab, encoding):
+    lab.configure({"ann": lab.script("ann", ships()), "chat": {"manual": True, "family": "other"}})
+    assert lab.run("panel", "brief.md").code == 4
+    pasted = "\ufeff" * ("16" in encoding) + ships().replace("\n", "\r\n")
+    (lab.latest / "waiting/r0-B.answer.md").write_bytes(pasted.encode(encoding))
+    assert "match-B.prompt.md" in lab.run("resume").err

@@ -6,6 +6,8 @@ import pytest
 from mock_api import Turn, playing
 from saying import ATTACK_ALL, closing, rejects, ships
 
+from tribunal.seats.endpoint import read_completion
+
 POSITION = {"recommendation": "Fix it.", "stance": "dont", "rests_on": ["1"], "counter": "It is minor."}
 CLAIM = {
     "claim": "It lets a sixth attempt through.",
@@ -104,3 +106,9 @@ def test_a_key_that_an_error_repeats_stays_out_of_the_record(lab, sit, monkeypat
     monkeypatch.setenv("MY_KEY", "sk-dummy-key")
     _, done = sit(lambda _: Turn(status=401, body={"error": "bad key sk-dummy-key"}), key_env="MY_KEY")
     assert "$MY_KEY" in done.err and "sk-dummy-key" not in lab.read("journal.jsonl") + done.err + done.out
+
+
+def test_content_that_comes_as_parts_is_joined_without_the_reasoning():
+    parts = [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": "NO"}, {"text": "NE"}]
+    reply = read_completion(json.dumps({"choices": [{"message": {"content": parts}}]}).encode(), None)
+    assert (reply.text, reply.cause) == (b"NONE", None)

@@ -3,6 +3,7 @@
 A script maps a step to its replies, one for each call, the last of them repeating. A reply is text, or an object
 with `say` and any of `sh`, `sleep`, `stderr` and `exit`. In text, `{P:words}` stands for the id of the entry that
 holds those words, and `{others:LINE}` repeats LINE for each P claim not yet named, with `@` for its id.
+In a change that is split, `p2-r0` is Round 0 of part 2.
 """
 
 import json
@@ -32,7 +33,9 @@ def log(path, **fields):
 
 def next_reply(path, step):
     with open(path, encoding="utf-8") as file:
-        replies = json.load(file).get(step, "NONE" if step == "match" else f"no script for {step}")
+        script = json.load(file)
+    usual = script.get(re.sub(r"^p\d+-", "", step), "NONE" if step == "match" else f"no script for {step}")
+    replies = script.get(step, usual)
     with open(f"{path}.done", "a+", encoding="utf-8") as file:
         file.seek(0)
         before = sum(json.loads(line)["step"] == step for line in file)
@@ -40,8 +43,14 @@ def next_reply(path, step):
     return replies[min(before, len(replies) - 1)]
 
 
+def with_part(step, prompt):
+    part = re.search(r"yours is part (\d+)", prompt)
+    return f"p{part[1]}-{step}" if part and step != "match" else step
+
+
 def answer(path, step, prompt, cwd):
     """What `main` would print, or None if the reply needs a process of its own."""
+    step = with_part(step, prompt)
     if not isinstance(reply := next_reply(path, step), str):
         return None
     log(f"{path}.begun", step=step, prompt=prompt, cwd=cwd)
@@ -50,7 +59,8 @@ def answer(path, step, prompt, cwd):
 
 
 def main(path):
-    step, prompt = os.environ["TRIBUNAL_STEP"], sys.stdin.buffer.read().decode()
+    prompt = sys.stdin.buffer.read().decode()
+    step = with_part(os.environ["TRIBUNAL_STEP"], prompt)
     reply = next_reply(path, step)
     reply = {"say": reply} if isinstance(reply, str) else reply
     log(f"{path}.begun", step=step, prompt=prompt, cwd=os.getcwd(), env=dict(os.environ), pid=os.getpid())

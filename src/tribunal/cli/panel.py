@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import click
 
@@ -12,7 +12,7 @@ import tribunal
 from tribunal import limits, text
 from tribunal.cli import options, pull_request
 from tribunal.cli.run import run_and_print
-from tribunal.cli.terminal import ending, markdown, patch
+from tribunal.cli.terminal import ending, item, markdown, patch
 from tribunal.errors import BadInput
 
 if TYPE_CHECKING:
@@ -60,7 +60,9 @@ def panel(paths: tuple[Path, ...], diff: str | None, pr: int | None, post: bool,
     if pull := pull_request.target(pr, post, given["project"], None if diff == _NO_REF else diff, given["staged"]):
         diff, given["intent"] = pull.range, pull.intent(given["intent"])
     brief = None
-    if given["question"] is None and paths and diff is None and not given["staged"]:
+    # Paths limit a diff. But "panel brief.md --diff" is a mistake, and no request to review the brief.
+    is_brief = diff in (None, _NO_REF) and any(path.suffix.lower() == ".md" for path in paths[:1])
+    if given["question"] is None and paths and (is_brief or (diff is None and not given["staged"])):
         if len(paths) > 1:
             raise BadInput("give one brief. To ask about several files, use -q QUESTION PATH...")
         brief, paths = paths[0], ()
@@ -69,6 +71,8 @@ def panel(paths: tuple[Path, ...], diff: str | None, pr: int | None, post: bool,
 
 
 def summary(view: PanelView) -> None:
+    from tribunal.records.terms import Severity
+
     assert view.verdict
     if sys.stdout.isatty():
         markdown(view.summary, _COLOURS[view.verdict.mode])
@@ -78,6 +82,10 @@ def summary(view: PanelView) -> None:
         click.echo("\n".join(["", *decided, "", view.summary]), nl=False)
     if view.gate and not view.gate.passed:
         click.secho("\n" + text.line(f"Fails --fail-on {view.gate.fail_on}: {'; '.join(view.gate.why)}."), fg="red")
+        severities = get_args(Severity)
+        for each in view.findings:
+            if severities.index(each.severity) <= severities.index(view.gate.fail_on) and not view.ledger.decided:
+                item("-", f"{each.title} (to accept it: tribunal settle --dismiss {each.lead.id})", indent=4)
     ending(view, [], "verdict.md")
 
 

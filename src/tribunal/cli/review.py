@@ -1,5 +1,6 @@
 """`tribunal review`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ def review(words: tuple[str, ...], pre_push: bool, pr: int | None, post: bool, *
     if pre_push:
         from tribunal.hosts import pre_push as hook
 
-        reviews = hook.reviews(root, click.get_text_stream("stdin").read(), given["fail_on"])
+        reviews = hook.reviews(root, sys.stdin.read(), given["fail_on"])
         return max((run_and_print(tribunal.review, **given | each) for each in reviews), default=0)
     # A pull request's files need not be checked out.
     only_paths = pr and words and words[0] and not branch.is_ref(root, words[0])

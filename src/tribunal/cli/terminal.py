@@ -98,7 +98,7 @@ def dry_run(plan: DryRun) -> None:
         for name in names:
             click.echo(f"  {text.line(name)}")
     for command in plan.checks:
-        click.echo(f"\nWould run in the project: {text.line(command)}")
+        click.echo(f"\nWould run in the {'sandbox' if plan.checks_in_sandbox else 'project'}: {text.line(command)}")
     click.echo(f"\n{plan.min_calls} to {plan.max_calls} calls, not counting retries. None was made.")
 
 

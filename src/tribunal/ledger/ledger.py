@@ -81,6 +81,10 @@ class Terms(Value, frozen=True):
         """The number in the id of a seat's nth claim. Parts take turns, so that no two give the same id."""
         return (nth - 1) * self.parts + self.part if self.part else nth
 
+    def is_in_part(self, id: str, question: int) -> bool:
+        """For the whole of a split change, where each part is a question."""
+        return self.parts == 1 or bool(self.part) or (int(id[1:]) - 1) % self.parts + 1 == question
+
     def nth(self, id: str) -> int:
         return (int(id[1:]) - self.part) // self.parts + 1 if self.part else int(id[1:])
 

@@ -193,6 +193,7 @@ class DryRun(Struct, frozen=True, kw_only=True):
     context: list[str]
     checks: list[str] = []
     """The brief's own commands, which a dry run does not run."""
+    checks_in_sandbox: bool = False
     min_calls: int
     max_calls: int
 

@@ -14,8 +14,13 @@ from tribunal.seats.config import SeatConfig
 from tribunal.seats.seat import Reply, Seat, SeatRequest
 
 
+class _Part(msgspec.Struct):
+    type: str = "text"
+    text: str = ""
+
+
 class _Message(msgspec.Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
 
 
@@ -108,7 +113,8 @@ def read_completion(body: bytes, request: SeatRequest) -> Reply:
     # Ollama drops the middle of a prompt that is past its context, and says so only in its log.
     elif completion.system_fingerprint == "fp_ollama" and 0 < (usage.prompt_tokens or 0) < len(request.prompt.split()):
         cause, detail = "too long", f"the server read only {usage.prompt_tokens} tokens of the prompt"
-    answer = (choice.message.content or "").encode()
+    said = choice.message.content or ""
+    answer = (said if isinstance(said, str) else "".join(part.text for part in said if part.type == "text")).encode()
     return Reply(answer, cause, detail, completion.model, usage.prompt_tokens, usage.completion_tokens, usage.cost)
 
 

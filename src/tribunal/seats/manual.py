@@ -1,5 +1,7 @@
 """A seat that is a person with a chat window."""
 
+import codecs
+
 from tribunal import disk, limits
 from tribunal.errors import Waiting
 from tribunal.seats.seat import Reply, Seat, SeatRequest
@@ -14,6 +16,8 @@ class ManualSeat(Seat):
         with answer.open("a+b") as file:
             file.seek(0)
             pasted = file.read(limits.TEXT_BYTES + 1)
+        if pasted.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell and Notepad can save it.
+            pasted = pasted.decode("utf-16", "replace").encode()
         if pasted.removeprefix(b"\xef\xbb\xbf").strip():
             return Reply(pasted)
         disk.write(prompt, request.prompt)

@@ -134,11 +134,11 @@ def test_an_edit_leaves_every_other_byte_alone(data):
 
 
 def test_a_plan_keeps_its_list_and_its_table_and_nothing_else_in_it_is_markup(lab):
-    plan = "\n1. **Cap it.** <b>now</b>\n\n| Route | Limit |\n|:--|--|\n| [a](b) | 5 |\n\n2. Watch it."
+    plan = "\n1. **Cap it at 2 × 5 = 10!** <b>now</b>\n\n| Route | Limit |\n|:--|--|\n| [a](b) | 5 |\n\n2. Watch it."
     said = claim("A restart loses it.") + closing("ship", "Move it.", option="B", next=plan)
     lab.panel(brief=CHOICE, ann=said, bob=said)
     table = "| Route | Limit |\n| --- | --- |\n| \\[a\\](b) | 5 |"
-    assert f"1. **Cap it.** \\<b>now\\</b>\n\n{table}\n\n2. Watch it." in lab.read("summary.md")
+    assert f"1. **Cap it at 2 × 5 = 10!** \\<b>now\\</b>\n\n{table}\n\n2. Watch it." in lab.read("summary.md")
     assert "<td>[a](b)</td>" in lab.read("report.html")
 
 
@@ -146,6 +146,7 @@ def test_an_example_is_the_check_without_what_only_serves_its_report():
     check = """from app import parse
 from app.errors import ParseError
 expected = 3
+actual_error = None
 try:
     actual = parse("1 + 2")
 except ParseError as error:

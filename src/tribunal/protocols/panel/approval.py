@@ -61,7 +61,7 @@ def _seats_gave_grounds(case: _Case) -> Iterator[Unmet]:
     if len(case.positions) < 2:
         yield Unmet("stance", "fewer than two seats gave a position")
     for row in case.positions:
-        own = [claim for claim in ledger.assertions() if claim.seat == row.seat]
+        own = [c for c in ledger.assertions() if c.seat == row.seat and ledger.terms.is_in_part(c.id, case.question)]
         quoted = (pointer for claim in own for pointer in claim.citation.quoted)
         if ledger.terms.has_artifacts and all(pointer.unchanged for pointer in quoted):
             what = "a changed line" if ledger.terms.diff else "the files"

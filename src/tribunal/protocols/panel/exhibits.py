@@ -54,12 +54,10 @@ def _python_example(lines: list[str]) -> list[str]:
     used = {n.id for node in body for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     for node in filter(is_alone, reversed(body)):
         is_idle_import = isinstance(node, ast.ImportFrom) and node is not body[-1] and node is not body[0]
-        names = {each.asname or each.name for each in node.names} if isinstance(node, ast.ImportFrom) else {"expected"}
-        if (
-            (is_idle_import or re.match(r"expected *=", source(node)[0]))
-            and used.isdisjoint(names)
-            and "*" not in names
-        ):
+        setting = re.match(r"(expected) *=|(\w+) *= *(?:None|False|True)$", source(node)[0])
+        names = {each.asname or each.name for each in node.names} if isinstance(node, ast.ImportFrom) else set()
+        names |= set(setting.groups("")) if setting else set()
+        if (is_idle_import or setting) and used.isdisjoint(names) and "*" not in names:
             del lines[node.lineno - 1 : node.end_lineno]
     return lines
 

@@ -68,7 +68,10 @@ def find(state: PanelState, id: str, holds: bool, how: str, dismissed: bool = Fa
         archive.refuse_elsewhere(run.shown, run.root)
         dismissals.read(run.root / dismissals.FILE)
         freeze.thaw(run.start.snapshot, run.root, run.folder)
-    _enter(state, "finding", Finding(about.id, holds, how.strip(), dismissed))
+    # Claims in the very same words are shown as one finding, even if the seats did not match them.
+    twins = [c.id for c in state.ledger.assertions() if is_defect and c.severity and c.text == about.text]
+    for each in dict.fromkeys([about.id, *twins]):
+        _enter(state, "finding", Finding(each, holds, how.strip(), dismissed))
     if is_listed:
         entries = dismissals.of_claim(state.claim(about.id), how.strip(), state.ledger, Tree(state.snapshot, run.root))
         dismissals.record(run.root, [] if holds else entries, (each.finding for each in entries if holds))

@@ -97,7 +97,7 @@ def _start(
 ) -> Result | DryRun:
     preview, root, say = dry_run(frozen, seats), frozen.request.root, launch.progress.say
     if launch.is_dry_run:
-        return preview
+        return replace(preview, checks_in_sandbox=True)
     home, key = root / archive.FOLDER if keep else archive.in_cache(root), reuse.key(frozen, seats, sandbox is not None)
     old, made = None if fresh else reuse.earlier(key, frozen), list[Run]()
     if old:
