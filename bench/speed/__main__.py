@@ -13,6 +13,8 @@ import archive
 import claims
 import files
 import panels
+import repository
+import reviews
 import startup
 import table
 from endpoint import Mock
@@ -21,13 +23,15 @@ from lab import Lab
 SECTIONS = {
     "peers": panels.beside_peers,
     "disputes": panels.disputes,
+    "reviews": reviews.rows,
+    "repository": repository.rows,
     "startup": startup.rows,
     "files": files.rows,
     "claims": claims.rows,
     "archive": archive.rows,
 }
 # A disk can take far longer to delete these sections' files than any command takes to read them.
-MANY_FILES = {"startup", "files", "archive"}
+MANY_FILES = {"repository", "startup", "files", "archive"}
 MEMORY = "/dev/shm"
 
 

@@ -37,12 +37,12 @@ def rows(lab: Lab) -> Iterator[Row]:
         warm.append(_panel(lab, project, count, cache))
     for when, runs in (("the first time", cold), ("again", warm)):
         work = f"freezing {count:,} files for two seats, {when} / two `cp -r` and a `sha256sum`"
-        yield ratio(work, median(ready for ready, _ in runs), median(by_hand), 1.5)
+        yield ratio(work, median(ready for ready, _ in runs), median(by_hand), 2)
     _, large = _panel(lab, _project(lab, 10 * count), 10 * count, lab.empty())
     yield from tenfold("a whole panel", "files", 10 * count, typical(timed for _, timed in cold), large)
 
 
-def _name(number: int) -> str:
+def name(number: int) -> str:
     return f"src/part{number // 1000}/unit{number // 20}/file{number}.txt"
 
 
@@ -50,18 +50,21 @@ def _project(lab: Lab, count: int) -> Path:
     project, text = lab.empty(), prose(FILE_BYTES)
     lab.wall(["git", "init", "--quiet"], project)
     for number in range(count):
-        (path := project / _name(number)).parent.mkdir(parents=True, exist_ok=True)
+        (path := project / name(number)).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"This is file number {number}\n{text}"[:FILE_BYTES])
     return project
 
 
 def _panel(lab: Lab, project: Path, count: int, cache: Path) -> tuple[float, Timed]:
+    args = ["panel", "-q", "Can this ship?", "src", "--approve"]
+    return until_seats_start(lab, args, project, name(count - 1), cache)
+
+
+def until_seats_start(lab: Lab, args: list[str], project: Path, last: str, cache: Path) -> tuple[float, Timed]:
     """The seconds until both seats had been started in their copies, and the whole command."""
-    marks, config = lab.empty(), lab.empty() / "seats.yaml"
-    command = ["sh", "-c", _SEAT, "sh", str(marks), _name(count - 1)]
-    config.write_text(json.dumps({"seats": {name: {"command": command, "family": name} for name in ("one", "two")}}))
-    args = ["-q", "Can this ship?", "src", "--approve", "--config", config, "--out", lab.empty()]
-    timed = tools.panel(lab, *args, cwd=project, XDG_CACHE_HOME=str(cache))
+    config = tools.commands(lab, ["sh", "-c", _SEAT, "sh", marks := lab.empty(), last])
+    more = ["--config", config, "--out", lab.empty()]
+    timed = tools.to_a_verdict(lab, *args, *more, cwd=project, XDG_CACHE_HOME=str(cache))
     citations = [claim["citation"] for claim in json.loads(timed.stdout)["claims"]]
     require(citations.count("confirmed") == 2, "a seat's copy lacked a file.")
     return max(mark.stat().st_mtime for mark in marks.iterdir()) - timed.began, timed

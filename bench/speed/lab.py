@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median_low
@@ -40,6 +41,16 @@ class Lab:
 
     def empty(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))
+
+    @contextmanager
+    def briefly(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+            yield Path(folder)
+
+    def commit(self, project: Path) -> None:
+        git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
+        for args in (["init"], ["add", "--all"], ["commit", "--quiet", "--message=Work"]):
+            self.wall([*git, *args], project)
 
     def environment(self, **more: str) -> dict[str, str]:
         return {"HOME": str(self.folder), "TMPDIR": str(self.folder), "PATH": os.defpath, "LANG": "C.UTF-8", **more}

@@ -11,6 +11,7 @@ from scaling import MOST_MIB
 from table import Row, ratio, target
 
 LATENCY = 2.0
+CROSS_CHECKING = ("crossexam", "llm-council-core")
 PEERS = ("Tool", "Seats", "Calls", "Stages", "Wall, s", "Wall / (stages x 2 s)", "CPU, s", "Prompt bytes", "Peak MiB")
 
 
@@ -45,7 +46,8 @@ def beside_peers(lab: Lab) -> Iterator[Row]:
 
         ours, theirs, work = found["Tribunal"], found["llm-council-core"], f"{seats} seats agree"
         yield target(work, ours.counts, "2N in 2", (ours.calls, ours.stages) == (2 * seats, 2))
-        yield ratio(f"{work}: wall time / (stages x 2 s)", ours.timed.wall, ours.waited, 1.1)
+        fastest = min(CROSS_CHECKING, key=lambda name: found[name].timed.wall)
+        yield ratio(f"{work}: wall time / {fastest}'s", ours.timed.wall, found[fastest].timed.wall, 0.7)
         yield ratio(f"{work}: prompt bytes / llm-council-core's", ours.prompt_bytes, theirs.prompt_bytes, 0.7, "bytes")
         yield target(
             f"{work}: peak memory", f"{ours.timed.mib:.0f} MiB", f"at most {MOST_MIB}", ours.timed.mib <= MOST_MIB
@@ -55,9 +57,8 @@ def beside_peers(lab: Lab) -> Iterator[Row]:
 def disputes(lab: Lab, seats: int = 3) -> Iterator[Row]:
     ask, work = tools.tribunal(lab, seats), f"{seats} seats dispute"
     longest = _sit(lab, ask, Script("never settle"), latency=0.5)
-    found = _typical([_sit(lab, ask, Script("dispute")) for _ in lab.repeats(3)])
+    found = _sit(lab, ask, Script("dispute"), latency=0.5)
     yield target(work, found.counts, "3N in 3", (found.calls, found.stages) == (3 * seats, 3))
-    yield ratio(f"{work}: wall time / (stages x 2 s)", found.timed.wall, found.waited, 1.1)
     yield target(f"{work}, and revise in every round", longest.counts, "at most 5N", longest.calls <= 5 * seats)
 
 

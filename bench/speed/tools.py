@@ -24,13 +24,23 @@ def endpoints(lab: Lab, seats: int) -> Path:
     return _write(lab.empty() / "seats.yaml", {"seats": listed})
 
 
+def commands(lab: Lab, argv: list[object]) -> Path:
+    """A config with two seats that have file tools."""
+    listed = {name: {"command": list(map(str, argv)), "family": name, "scripted": True} for name in _models(2)}
+    return _write(lab.empty() / "seats.yaml", {"seats": listed})
+
+
 def tribunal(lab: Lab, seats: int) -> Ask:
     config = endpoints(lab, seats)
     return lambda: panel(lab, "-q", QUESTION, "--config", config, cwd=lab.empty())
 
 
 def panel(lab: Lab, *args: object, cwd: Path, **env: str) -> Timed:
-    done = lab.tribunal("panel", *args, "--json", cwd=cwd, **env)
+    return to_a_verdict(lab, "panel", *args, cwd=cwd, **env)
+
+
+def to_a_verdict(lab: Lab, *args: object, cwd: Path, **env: str) -> Timed:
+    done = lab.tribunal(*args, "--json", cwd=cwd, **env)
     require(json.loads(done.stdout)["state"] == "done", "a panel did not reach its verdict.")
     return done
 

@@ -1,8 +1,9 @@
-"""Run async work from code that is not async."""
+"""Run async work from code that is not async, or side by side."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import AsyncIterator, Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +18,19 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     else:
         return _in_a_thread(work)
     return asyncio.run(work)
+
+
+@asynccontextmanager
+async def side_by_side(work: Iterable[Coroutine[Any, Any, T]]) -> AsyncIterator[list[asyncio.Task[T]]]:
+    """None outlives the block. A task group would do that too, but wraps the errors that decide the exit code."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        yield tasks
+    finally:
+        for task in tasks:
+            if not task.cancelling():
+                task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def _in_a_thread(work: Coroutine[Any, Any, T]) -> T:

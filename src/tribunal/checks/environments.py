@@ -99,10 +99,11 @@ def _candidates(sources: Sources) -> Iterator[tuple[Path, str]]:
     """What belongs to the project comes before what happens to be active, which may be Tribunal's own."""
     for name in dict.fromkeys([*sources.around_review, *sources.folders_with(*MANIFESTS)]):
         folder = sources.root / name
+        inside = [each for each in _IN_A_PROJECT if os.access(f"{folder}/{each}", os.F_OK)]
         is_project = sources.has(name, "pyproject.toml")
         if is_project and (for_uv := os.environ.get("UV_PROJECT_ENVIRONMENT")):
             yield folder / for_uv, "the project's environment"
-        yield from ((folder / each, "the project's environment") for each in _IN_A_PROJECT)
+        yield from ((folder / each, "the project's environment") for each in inside)
         if is_project:
             yield from ((prefix, "the project's Poetry environment") for prefix in _of_poetry(folder))
         yield from ((prefix, "the project's conda environment") for prefix in _of_conda(folder))

@@ -7,13 +7,14 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import psutil
 
 from tribunal import limits, loop, text
-from tribunal.checks import confinement, crashes, generated, installed, toolchain
+from tribunal.checks import confinement, crashes, generated, installed, toolchain, turns
 from tribunal.checks.sources import Sources
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
@@ -32,6 +33,16 @@ class Sandbox:
     config: Config
 
     async def run(
+        self, claim: str, script: Script, snapshot: Snapshot, root: Path, consent: Literal["fair", "owner"]
+    ) -> CheckRun:
+        once = partial(self._once, claim, script, snapshot, root, consent)
+        return await turns.take(once, is_late=lambda run: run.why == self._late)
+
+    @property
+    def _late(self) -> str:
+        return f"it ran for more than {self.config.check_timeout:g} s"
+
+    async def _once(
         self, claim: str, script: Script, snapshot: Snapshot, root: Path, consent: Literal["fair", "owner"]
     ) -> CheckRun:
         copy = await Copy.for_check(snapshot, root)
@@ -56,7 +67,7 @@ class Sandbox:
         word = stdout.rstrip().rpartition("\n")[2].strip()
         faults = {
             "it went past the limit on memory or processes": greed.done() and not greed.cancelled(),
-            f"it ran for more than {self.config.check_timeout:g} s": done.stopped == "time",
+            self._late: done.stopped == "time",
             "it printed more than 1 MiB": done.stopped == "output",
             f"it ended with status {done.status}": done.status != 0
             and (word, done.status, stderr) != ("REFUTED", 1, ""),
@@ -111,12 +122,18 @@ async def _watch(mark: Path) -> None:
     while True:
         await asyncio.sleep(0.03)
         with suppress(psutil.Error):
-            ours = (child for child in psutil.Process().children() if child.environ().get(launcher.MARK) == str(mark))
-            leader = leader or next(ours, None)
+            leader = leader or next((child for child in psutil.Process().children() if _bears(child, mark)), None)
             tree = leader.children(recursive=True) if leader else []
             if leader and (len(tree) > limits.CHECK_PROCESSES or _memory([leader, *tree]) > limits.CHECK_MEMORY_BYTES):
                 os.killpg(leader.pid, signal.SIGKILL)
                 return
+
+
+def _bears(process: psutil.Process, mark: Path) -> bool:
+    """Another child, such as one that fills the next check's copy, may have just ended."""
+    with suppress(psutil.Error):
+        return process.environ().get(launcher.MARK) == str(mark)
+    return False
 
 
 def _memory(processes: list[psutil.Process]) -> int:

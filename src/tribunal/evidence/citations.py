@@ -105,14 +105,9 @@ class Citations:
         unseen = self.tree.snapshot.not_checked_out_at(pointer.path)
         unsure = replace(pointer, result="located", why=f"{unseen} was not searched, as it is not checked out")
         if not pointer.quote:
-            there = names or withheld or self.tree.in_project(pointer.path)
-            return (
-                replace(pointer, why="it exists")
-                if there
-                else unsure
-                if unseen
-                else replace(pointer, result="confirmed")
-            )
+            if names or withheld or self.tree.in_project(pointer.path):
+                return replace(pointer, why="it exists")
+            return unsure if unseen else replace(pointer, result="confirmed")
         if not names and not withheld and not unseen:
             return replace(pointer, why="there is no such file or folder")
         contents = zip(names, self.tree.contents(names), strict=True)

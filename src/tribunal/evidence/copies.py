@@ -1,7 +1,8 @@
 """Private, throwaway copies of the frozen files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from tribunal.evidence import folders, streams
@@ -22,13 +23,26 @@ class Copy:
         """The files of a change are read from the repository at `root`."""
         self.folder, self._lock = folders.locked()
         self.project, self.scratch = self.folder / "project", self.folder / "scratch"
+        self.stamps: dict[str, Stamp] = {}
         try:
             self.project.mkdir()
             self.scratch.mkdir()
-            self._stamps = dict(self._fill(snapshot, Store(root), inert))
+            _fill([self], snapshot, Store(root), inert)
         except BaseException:
             self.remove()
             raise
+
+    @classmethod
+    def several(cls, snapshot: Snapshot, root: Path, count: int) -> list["Copy"]:
+        """From one reading of the files: unpacking them costs more than writing them."""
+        with ExitStack() as undo:
+            copies = []
+            for _ in range(count):
+                copies.append(cls(Snapshot()))
+                undo.callback(copies[-1].remove)
+            _fill(copies, snapshot, Store(root), inert=True)
+            undo.pop_all()
+        return copies
 
     @classmethod
     async def for_check(cls, snapshot: Snapshot, root: Path) -> "Copy":
@@ -43,7 +57,7 @@ class Copy:
             raise
 
     def changes(self) -> list[str]:
-        unseen = dict(self._stamps)
+        unseen = dict(self.stamps)
         changed = [name for name, stamp in _stamps(str(self.project)) if unseen.pop(name, None) != stamp]
         return sorted([*changed, *unseen])
 
@@ -51,24 +65,30 @@ class Copy:
         remove(self.folder)
         os.close(self._lock)
 
-    def _fill(self, snapshot: Snapshot, store: Store, inert: bool) -> Iterator[tuple[str, Stamp]]:
-        project, made = str(self.project), {""}
-        # A seat reads a document's text. A check runs the project, which needs the document itself.
-        files = snapshot.files | snapshot.texts if inert else snapshot.files
-        for (name, file), stream in zip(files.items(), store.streams(files.values()), strict=True):
-            stored = snapshot.stored_as(name) if inert else name
-            if (folder := stored.rpartition("/")[0]) not in made:
+
+def _fill(copies: Sequence[Copy], snapshot: Snapshot, store: Store, inert: bool) -> None:
+    projects, made = [str(copy.project) for copy in copies], {""}
+    # A seat reads a document's text. A check runs the project, which needs the document itself.
+    files = snapshot.files | snapshot.texts if inert else snapshot.files
+    for (name, file), stream in zip(files.items(), store.streams(files.values()), strict=True):
+        stored = snapshot.stored_as(name) if inert else name
+        if (folder := stored.rpartition("/")[0]) not in made:
+            made.add(folder)
+            for project in projects:
                 os.makedirs(f"{project}/{folder}", exist_ok=True)
-                made.add(folder)
-            encoding = inert and snapshot.encodings.get(name)
-            # Python's file objects cost more than a small file's writing does.
-            target = os.open(f"{project}/{stored}", _NEW, 0o755 if file.executable else 0o666)
-            try:
-                for chunk in streams.as_utf8(stream, encoding) if encoding else stream():
-                    while chunk:
-                        chunk = chunk[os.write(target, chunk) :]
-                yield stored, _stamp(os.fstat(target))
-            finally:
+        encoding = inert and snapshot.encodings.get(name)
+        # Python's file objects cost more than a small file's writing does.
+        targets = []
+        try:
+            for project in projects:
+                targets.append(os.open(f"{project}/{stored}", _NEW, 0o755 if file.executable else 0o666))
+            for chunk in streams.as_utf8(stream, encoding) if encoding else stream():
+                for target in targets:
+                    streams.write(target, chunk)
+            for copy, target in zip(copies, targets, strict=True):
+                copy.stamps[stored] = _stamp(os.fstat(target))
+        finally:
+            for target in targets:
                 os.close(target)
 
 

@@ -253,7 +253,7 @@ class _Listing:
         files = {}
         for name, size in sizes.items():
             refuse_unprintable(name)
-            data = _if_small(f"{self.root}/{name}", size)
+            data = None if size > streams.CHUNK else streams.read_small(f"{self.root}/{name}")
             stream = streams.of_file(f"{self.root}/{name}") if data is None else streams.of_bytes(data)
             if name not in self.named and secrets.by_content(name, data or streams.head(stream)):
                 self.left_out[name] = "secret"
@@ -296,13 +296,6 @@ class _Listing:
     def _leads_to_known_file(self, link: str) -> bool:
         target = os.path.relpath(os.path.realpath(link), self.root)
         return target in self.known and os.path.isfile(link) and not secrets.by_name(target)
-
-
-def _if_small(path: str, size: int) -> bytes | None:
-    if size > streams.CHUNK:
-        return None
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
 
 
 def _text(name: str, original: File) -> File:

@@ -1,10 +1,11 @@
 """Blobs straight from git's object store, byte for byte."""
 
+import fcntl
 import os
 import re
 import subprocess
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -81,6 +82,8 @@ class Objects:
                 argv, stdin=wanted, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=env, bufsize=1 << 16
             ) as process:
                 assert process.stdout
+                with suppress(AttributeError, OSError):  # Only Linux has it. It lets git unpack ahead of the reader.
+                    fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, streams.CHUNK)
                 try:
                     yield process.stdout
                 finally:

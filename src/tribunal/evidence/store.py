@@ -71,8 +71,12 @@ class Store:
 
     def add(self, digest: str, stream: Stream) -> None:
         """For content whose digest is known."""
-        with open(draft := self._draft(), "wb") as file:
-            file.writelines(stream())
+        descriptor = os.open(draft := self._draft(), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+        try:
+            for chunk in stream():
+                streams.write(descriptor, chunk)
+        finally:
+            os.close(descriptor)
         os.replace(draft, self.path(digest))
 
     def keep(self, digest: str, size: int) -> bool:
@@ -86,7 +90,7 @@ class Store:
     def lacking(self, files: Collection[File]) -> set[File]:
         """Those that are neither in the cache nor in git."""
         missing = {file for file in files if not self.keep(file.digest, file.size)}
-        ids = {file: id for file in missing if (id := _blob_id(file))}
+        ids = {file: blob for file in missing if (blob := _blob_id(file))}
         if ids and self.root:
             with folders.scratch() as scratch, suppress(git.GitError):
                 sizes = objects.Objects(self.root, scratch / "git").sizes(ids.values())
@@ -103,7 +107,7 @@ class Store:
 
     def streams(self, files: Collection[File]) -> Iterator[Stream]:
         """One for each file, which lasts until the next is asked for."""
-        ids = [id if (id := _blob_id(file)) and not self.keep(file.digest, file.size) else None for file in files]
+        ids = [None if not (blob := _blob_id(file)) or self.keep(file.digest, file.size) else blob for file in files]
         with ExitStack() as stack:
             blobs = None
             if any(ids) and self.root:
@@ -132,7 +136,7 @@ class Store:
     def _cached(self, file: File) -> Stream:
         if file.size > streams.CHUNK:
             return lambda: streams.of_file(self.path(file.digest))()
-        return lambda: iter((self.get(file.digest),))
+        return lambda: iter((streams.read_small(self.path(file.digest)),))
 
     def _draft(self) -> str:
         return f"{self.folder}/draft.{os.urandom(8).hex()}"

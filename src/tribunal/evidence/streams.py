@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -23,6 +24,20 @@ def of_file(path: str) -> Stream:
             yield from iter(partial(file.read, CHUNK), b"")
 
     return chunks
+
+
+def write(descriptor: int, chunk: bytes) -> None:
+    while chunk:
+        chunk = chunk[os.write(descriptor, chunk) :]
+
+
+def read_small(path: str) -> bytes:
+    """Python's file objects cost more than a small file's reading does."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return b"".join(iter(partial(os.read, descriptor, 1 << 16), b""))
+    finally:
+        os.close(descriptor)
 
 
 def head(stream: Stream) -> bytes:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
-from itertools import chain, combinations, groupby, islice
+from itertools import chain, combinations
 
 from msgspec.structs import replace
 
-from tribunal.ledger import hypotheses, repeats, status
+from tribunal.ledger import groups, hypotheses, repeats, status
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.entries import (
     Correction,
@@ -25,8 +25,6 @@ from tribunal.ledger.ledger import Conflict, Ledger, Terms
 from tribunal.ledger.remarks import Remark
 from tribunal.records.brief import Amendment
 from tribunal.records.terms import CheckRun
-
-_LARGE_GROUP = 40
 
 
 def fold(terms: Terms, entries: Iterable[Entry]) -> Ledger:
@@ -139,18 +137,11 @@ def _apply(claims: dict[str, Claim], remarks: dict[str, Remark], statement: Stat
 def _match(ledger: Ledger, entry: Match) -> Ledger:
     claims = ledger.claims
     reports = {seat: report for seat, report in entry.reports.items() if report}
-    same = {seat: _pairs(report.same) for seat, report in reports.items()}
-    conflict = {seat: _pairs(report.conflict) for seat, report in reports.items()}
+    conflict = {seat: groups.every_pair(report.conflict) for seat, report in reports.items()}
     fair: dict[str, set[str]] = defaultdict(set)
     for seat, report in reports.items():
         for id in report.fair:
             fair[id].add(seat)
-    question = {id: claim.position and claim.position.question for id, claim in claims.items()}
-    same_to_author = {id: same.get(claim.seat, {}) for id, claim in claims.items()}
-
-    def accepted(pair: tuple[str, str]) -> bool:
-        one, other = pair
-        return question[one] == question[other] and pair in same_to_author[one] and pair in same_to_author[other]
 
     def unanimous(pair: tuple[str, str]) -> bool:
         return all(pair in conflict.get(seat, {}) for seat in ledger.seats)
@@ -169,7 +160,7 @@ def _match(ledger: Ledger, entry: Match) -> Ledger:
         ledger,
         same=(
             *(pair for pair in ledger.same if not superseded(pair)),
-            *filter(accepted, dict.fromkeys(chain(*same.values()))),
+            *groups.agreed({seat: report.same for seat, report in reports.items()}, claims),
         ),
         conflicts=(
             *(known for known in ledger.conflicts if not superseded(known.pair)),
@@ -194,19 +185,6 @@ def _judged(ledger: Ledger, entry: Match) -> dict[str, Remark]:
     return remarks
 
 
-def _pairs(groups: Iterable[tuple[str, ...]]) -> dict[tuple[str, str], None]:
-    """As a set that keeps its order, which a stored ledger has."""
-    return dict.fromkeys(chain.from_iterable(_links(sorted(group)) for group in groups))
-
-
-def _links(ids: list[str]) -> Iterable[tuple[str, str]]:
-    """Every pair, or in a large group those with one of each seat's first two claims, so that they stay few."""
-    if len(ids) <= _LARGE_GROUP:
-        return combinations(ids, 2)
-    firsts = [id for _, own in groupby(ids, key=lambda id: id[0]) for id in islice(own, 2)]
-    return ((min(id, first), max(id, first)) for id in ids for first in firsts if id[0] != first[0])
-
-
 def _scores(entry: Match) -> dict[str, tuple[tuple[float, ...], ...]]:
     """Only from seats that rated every answer: a mean over different raters would measure the raters."""
     ratings = [report.scores for report in entry.reports.values() if report]
@@ -216,7 +194,8 @@ def _scores(entry: Match) -> dict[str, tuple[tuple[float, ...], ...]]:
 
 
 def _correction(ledger: Ledger, entry: Correction) -> Ledger:
-    same, conflicts = set(_pairs(entry.report.same)), set(_pairs(entry.report.conflict))
+    same = {pair for group in entry.report.same for pair in groups.links(group, ledger.claims)}
+    conflicts = set(groups.every_pair(entry.report.conflict))
     known = {conflict.pair: conflict for conflict in ledger.conflicts}
     fair = tuple(id for id in entry.report.fair if ledger.claims[id].check)
     changed = (same, conflicts, set(fair)) != (set(ledger.same), set(known), set(ledger.fair))

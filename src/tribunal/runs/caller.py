@@ -133,6 +133,7 @@ class Caller:
         self._snapshot = run.start.snapshot
         self.run, self.seats, self.caps, self.progress = run, seats, caps, progress
         self._idle: dict[str, list[Copy]] = defaultdict(list)
+        self._without_copy: list[str] = []
         self._queues = {
             seat.queue or id: asyncio.Semaphore(1 if seat.queue else seat.config.parallel) for id, seat in seats.items()
         }
@@ -216,6 +217,7 @@ class Caller:
         if queue.locked():
             self.progress.queued(seat.name, question.step)
         async with queue:
+            await self._make_copies(id)
             self._check_caps()
             number = sum((call.step, call.seat) == (question.step, id) for call in self.run.calls) + 1
             stem = f"{question.step}-{id}" + (f"-{number}" if number > 1 else "")
@@ -271,6 +273,17 @@ class Caller:
             seat.takes_schema = False
             return await self._send(seat, question, word, stem, copy)
         return prompt, reply
+
+    async def _make_copies(self, id: str) -> None:
+        """Calls that begin together get their copies together."""
+        if self.seats[id].has_files and not self._idle[id]:
+            self._without_copy.append(id)
+            await asyncio.sleep(0)
+            ids, self._without_copy = self._without_copy, []
+            for each, copy in zip(
+                ids, Copy.several(self._snapshot, self.run.root, len(ids)) if ids else (), strict=True
+            ):
+                self._idle[each].append(copy)
 
     @contextmanager
     def _copy(self, id: str, step: str) -> Iterator[Copy]:

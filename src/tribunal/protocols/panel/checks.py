@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
 
+from tribunal import loop
 from tribunal.errors import BadInput
 from tribunal.ledger import results
 from tribunal.ledger.claim import Claim
@@ -48,10 +49,14 @@ class Checks:
             caller.progress.say(f'{note} To run them, use "tribunal resume --checks sandbox" or "tribunal settle".')
 
     async def rerun_earlier(self) -> None:
-        for defect in self.state.plan.terms.earlier:
-            if self.prover and defect.check and defect.id not in self.state.ledger.reruns:
-                run = await self.prover.sandbox.run(defect.id, defect.check, self.state.snapshot, self.run.root, "fair")
-                self.state.enter("rerun", Rerun(run))
+        if not self.prover:
+            return
+        state, sandbox = self.state, self.prover.sandbox
+        due = [(d.id, d.check) for d in state.plan.terms.earlier if d.check and d.id not in state.ledger.reruns]
+        work = (sandbox.run(id, script, state.snapshot, self.run.root, "fair") for id, script in due)
+        async with loop.side_by_side(work) as tasks:
+            for task in tasks:
+                state.enter("rerun", Rerun(await task))
 
     async def run_fair(self) -> None:
         ledger = self.state.ledger
@@ -59,13 +64,13 @@ class Checks:
         lost_consent = not self.prover and self.run.recall(ASKED, bool) and not self.run.recall(DECLINED, bool)
         if lost_consent and (skipped := tuple(c.id for c in due if c.relevant and c.id not in ledger.skipped)):
             self.state.enter("skipped", Skipped(skipped))
-        for claim in due:
-            await self._run(claim, None)
+        await self._run_all([(claim, None) for claim in due])
 
     async def run_repairs(self) -> None:
         ledger = self.state.ledger
-        for broken in results.repairs_due(ledger):
-            await self._run(ledger.claims[ledger.checks[broken.run].claim], broken.repair)
+        await self._run_all(
+            [(ledger.claims[ledger.checks[b.run].claim], b.repair) for b in results.repairs_due(ledger)]
+        )
 
     async def look_for_sandbox(self) -> None:
         """So that the summary offers to run the findings' checks only where that would work."""
@@ -81,13 +86,19 @@ class Checks:
         if any(claim.severity for claim in rules.pending_checks(self.state.ledger)):
             await self.run.once(SANDBOX_WORKS, bool, lambda: asyncio.to_thread(works))
 
-    async def _run(self, claim: Claim, repair: Script | None) -> None:
+    async def _run_all(self, due: list[tuple[Claim, Script | None]]) -> None:
+        """Entered in the order given, so that the ledger does not depend on which ends first."""
+        async with loop.side_by_side(self._run(claim, repair) for claim, repair in due) as tasks:
+            for task in tasks:
+                if run := await task:
+                    self.state.enter("check", run)
+
+    async def _run(self, claim: Claim, repair: Script | None) -> CheckRun | None:
         script, progress = repair or claim.check, self.caller.progress
-        if self.prover and script:
-            progress.started("check", claim.id)
-            began = time.monotonic()
-            run = await prove(self.state, self.prover, claim, script, "fair")
-            self.state.enter("check", replace(run, repair=repair))
-            progress.finished(
-                "check", claim.id, time.monotonic() - began, (claim.severity and run.proof) or run.outcome
-            )
+        if not self.prover or not script:
+            return None
+        progress.started("check", claim.id)
+        began = time.monotonic()
+        run = await prove(self.state, self.prover, claim, script, "fair")
+        progress.finished("check", claim.id, time.monotonic() - began, (claim.severity and run.proof) or run.outcome)
+        return replace(run, repair=repair)
