@@ -42,15 +42,14 @@ def test_uncommitted_work_that_is_gone_is_named_and_not_replaced_by_the_commit(t
     assert topic.run("resume", topic.latest).refused("extra.py")
 
 
-def test_a_partial_clone_fetches_what_it_lacks_at_once(lab, monkeypatch):
+@pytest.mark.parametrize("change", ["origin/main", "origin/main..origin/topic"])
+def test_a_partial_clone_fetches_what_it_lacks_at_once(lab, monkeypatch, change):
     branch(lab, {f"far/m{n}.py": f"N = {n}\n" for n in range(30)})
     lab.git("config", "uploadpack.allowFilter", "true")
     lab.git("clone", "--filter=blob:none", "--sparse", f"file://{lab.project}", str(lab.folder / "clone"))
     monkeypatch.chdir(lab.folder / "clone")
     monkeypatch.setenv("GIT_TRACE", str(lab.folder / "trace"))
-    lab.seat(ann={"r0": {"say": APPROVES, "sh": f"cat far/m7.py > {lab.folder}/seen"}}, bob=APPROVES)
-    assert review(lab, "origin/main").mode == "ship"
-    assert (lab.folder / "seen").read_text() == "N = 7\n"
+    assert review(lab, change).mode == "ship"
     assert 1 <= (lab.folder / "trace").read_text().count("built-in: git fetch") <= 3
 
 

@@ -5,7 +5,7 @@ from saying import claim, closing
 def panel_of_like_claims(lab, each):
     """Both seats put all the claims in one group."""
     brief = lab.project.joinpath("brief.md").read_text() + f"\n## Output contract\n\nAt most {each} claims.\n"
-    group = "SAME: " + " ".join(f"P{n}" for n in range(1, 2 * each + 1))
+    group = "SAME: " + " ".join(f"{{P:Reason {n} of {name}.}}" for n in range(each) for name in ("one", "two"))
     answers = {name: "".join(claim(f"Reason {n} of {name}.") for n in range(each)) for name in ("one", "two")}
     ann, bob = ({"r0": answer + closing("ship"), "match": group} for answer in answers.values())
     return lab.panel(brief=brief, ann=ann, bob=bob)

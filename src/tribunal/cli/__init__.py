@@ -55,7 +55,8 @@ def main() -> NoReturn:
     except SystemExit:
         raise
     except BaseException as error:
-        sys.excepthook(type(error), error, error.__traceback__)
+        if not isinstance(error, MemoryError):
+            sys.excepthook(type(error), error, error.__traceback__)
         cause = "it ran out of memory" if isinstance(error, MemoryError) else "this is a bug in Tribunal"
         _fail(f"the command stopped with no result: {cause}. Finished calls are saved.", CRASHED)
 

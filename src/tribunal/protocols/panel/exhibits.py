@@ -59,6 +59,8 @@ def _python_example(lines: list[str]) -> list[str]:
         names |= set(setting.groups("")) if setting else set()
         if (is_idle_import or setting) and used.isdisjoint(names) and "*" not in names:
             del lines[node.lineno - 1 : node.end_lineno]
+    if body and "actual" not in used and isinstance(body[-1], ast.Assign):
+        lines = [line.removeprefix("actual = ") for line in lines]
     return lines
 
 
