@@ -44,7 +44,7 @@ def body(report: Report, view: PanelView | None, root: Path, head: str) -> str:
     summary = view.summary if view and report.result.state == "done" else ""
     if view:
         # The run is on this machine alone. For any other reader, `apply` would take the fix of another run.
-        summary = re.sub(r" \(`tribunal apply [^`]*`\)", "", summary)
+        summary = re.sub(r" (?:See and apply|Apply) it with `tribunal apply [^`]*`\.", "", summary)
         run = re.escape(Summary(view).run_name)
         summary = re.sub(rf"(`tribunal \w+) {run}(?=[ `])", r"\1", summary)
     page = templating.render("templates/pull-review.md", report=report, summary=summary.strip(), head=head)

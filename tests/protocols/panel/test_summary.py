@@ -153,4 +153,16 @@ except ParseError as error:
     actual = repr(error)
 print("EXPECTED:", expected)
 print("HOLDS" if actual != expected else "REFUTED")"""
-    assert exhibits.reproduction(Script("python", check)).code == 'from app import parse\nactual = parse("1 + 2")'
+    assert exhibits.reproduction(Script("python", check)).code == 'from app import parse\nparse("1 + 2")'
+
+
+def test_an_example_keeps_a_failing_call_that_is_made_in_a_print():
+    check = """import app
+try:
+    print("EXPECTED: 3")
+    print("ACTUAL:", repr(app.parse(text)))
+    print("REFUTED")
+except ValueError as error:
+    print("ACTUAL:", repr(error))
+    print("HOLDS")"""
+    assert exhibits.reproduction(Script("python", check)).code == "import app\napp.parse(text)"

@@ -37,6 +37,7 @@ def _shell_example(lines: list[str]) -> list[str]:
 
 def _python_example(lines: list[str]) -> list[str]:
     """Without the last prints, the `try` around the failing call, and the names that only those used."""
+    lines = _without_prints(lines)
     body = ast.parse("\n".join(lines)).body
 
     def source(node: ast.stmt) -> list[str]:
@@ -45,11 +46,9 @@ def _python_example(lines: list[str]) -> list[str]:
     def is_alone(node: ast.stmt) -> bool:
         return all(other is node or other.lineno != node.lineno for other in body)
 
-    while body and source(body[-1])[0].startswith("print") and _REPORTING.search("".join(source(body[-1]))):
-        lines = lines[: body.pop().lineno - 1]
     if body and isinstance(last := body[-1], ast.Try) and last.body[0].lineno > last.lineno and not last.finalbody:
         tried = textwrap.dedent("\n".join(lines[last.lineno : last.body[-1].end_lineno]))
-        lines = [*lines[: last.lineno - 1], *tried.split("\n")]
+        lines = _without_prints([*lines[: last.lineno - 1], *tried.split("\n")])
     body = ast.parse("\n".join(lines)).body
     used = {n.id for node in body for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     for node in filter(is_alone, reversed(body)):
@@ -62,6 +61,19 @@ def _python_example(lines: list[str]) -> list[str]:
     if body and "actual" not in used and isinstance(body[-1], ast.Assign):
         lines = [line.removeprefix("actual = ") for line in lines]
     return lines
+
+
+def _without_prints(lines: list[str]) -> list[str]:
+    """Without the last ones, which report. If the failing call is made in one of them, that call stays."""
+    body, calls = ast.parse("\n".join(lines)).body, list[str]()
+    while body and (said := ast.unparse(body[-1])).startswith("print") and _REPORTING.search(said):
+        lines = lines[: body[-1].lineno - 1]
+        match body.pop():
+            case ast.Expr(ast.Call(args=[ast.Constant("ACTUAL:"), value])):
+                if isinstance(value, ast.Call) and ast.unparse(value.func) == "repr" and value.args:
+                    value = value.args[0]
+                calls = [ast.unparse(value)] if isinstance(value, ast.Call) else []
+    return [*lines, *calls]
 
 
 def hunks(patch: str, path: str | None) -> list[str]:
