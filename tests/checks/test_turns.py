@@ -1,6 +1,13 @@
 import asyncio
 
+import pytest
+
 from tribunal.checks import turns
+
+
+@pytest.fixture(autouse=True)
+def four_cores(monkeypatch):
+    monkeypatch.setattr(turns, "AT_ONCE", 4)
 
 
 def company_of(count, is_late):
@@ -25,7 +32,7 @@ def company_of(count, is_late):
 
 
 def test_checks_run_side_by_side_but_only_a_few_at_once():
-    assert max(map(max, company_of(20, lambda _: False))) == turns.AT_ONCE
+    assert max(map(max, company_of(20, lambda _: False))) == 4
 
 
 def test_checks_that_ran_out_of_time_in_company_are_tried_again_alone():

@@ -16,7 +16,7 @@ from saying import LIMITER, accepting, claim, closing
 
 from tribunal.hosts import server
 
-pytestmark = pytest.mark.usefixtures("topic")
+pytestmark = pytest.mark.usefixtures("limiter_branch")
 SKILL = (REPO / "adapters/skill/SKILL.md").read_text()
 
 

@@ -51,7 +51,7 @@ def test_the_actions_review_step_posts_annotates_and_gates(lab, github):
     assert len(github.reviews) == len(github.comments) == 1
 
 
-@pytest.mark.usefixtures("topic")
+@pytest.mark.usefixtures("limiter_branch")
 def test_the_gitlab_jobs_script_reports_on_a_merge_request_and_on_the_default_branch(lab):
     job = YAML(typ="safe").load(REPO / "examples/ci/gitlab.yml")["tribunal"]
     installed(lab.folder / "opt/bin/tribunal")
@@ -82,7 +82,7 @@ def test_actionlint_passes_the_example_workflow_and_holds_it_to_the_actions_inpu
 
 
 @pytest.mark.vendor
-@pytest.mark.usefixtures("topic")
+@pytest.mark.usefixtures("limiter_branch")
 def test_sarif_validates_against_its_schema(lab):
     import jsonschema
 

@@ -11,7 +11,7 @@ from tribunal import text
 from tribunal.cli import output
 from tribunal.records.result import Coverage, LeftOut, Result
 
-pytestmark = pytest.mark.usefixtures("topic")
+pytestmark = pytest.mark.usefixtures("limiter_branch")
 MOVED = 'limiter.py:10 "if len(recent) > LIMIT:"'
 
 

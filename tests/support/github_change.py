@@ -21,7 +21,7 @@ HOSTILE = (
 
 
 @pytest.fixture
-def topic(lab):
+def limiter_branch(lab):
     """The branch changes line 8 of limiter.py, so its diff shows lines 5 to 10."""
     lab.write("limiter.py", SOUND)
     lab.commit()
@@ -31,7 +31,7 @@ def topic(lab):
 
 
 @pytest.fixture(params=["stand-in", pytest.param("real gh", marks=pytest.mark.vendor)])
-def github(request, lab, topic, monkeypatch):
+def github(request, lab, limiter_branch, monkeypatch):
     """The real gh speaks plain HTTP to github.localhost, so the mock can be its proxy."""
     is_real = request.param == "real gh"
     server, gh = GitHub(lab, _schema() if is_real else None), lab.folder / "bin/gh"

@@ -1,4 +1,4 @@
-"""Checks run side by side, a few at a time, since each has a copy of the project and may take a core."""
+"""Checks run side by side, a few at a time, since each has a copy of the project."""
 
 import asyncio
 import os
@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
-AT_ONCE = min(max(os.cpu_count() or 1, 4), 8)
+AT_ONCE = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+"""No more than there are cores, or a script that times its own work would find it slow."""
 
 
 class _Turns:

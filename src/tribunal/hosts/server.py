@@ -44,7 +44,7 @@ class Job(Progress):
         self.run: Run | None = None
         self.result: object = None
         self.error: str | None = None
-        self.calling: dict[str, str] = {}
+        self.calling: dict[tuple[str, str], None] = {}
         self.begun = threading.Event()
         self.thread = threading.Thread(target=self._work, args=[work], daemon=True)
         self.thread.start()
@@ -54,10 +54,10 @@ class Job(Progress):
         self.begun.set()
 
     def started(self, seat: str, step: str) -> None:
-        self.calling[seat] = step
+        self.calling[seat, step] = None
 
     def finished(self, seat: str, step: str, seconds: float, trouble: str | None) -> None:
-        self.calling.pop(seat, None)
+        self.calling.pop((seat, step), None)
 
     def _work(self, work: Callable[[Progress], object]) -> None:
         try:
@@ -156,7 +156,7 @@ class Tools:
         job = self.jobs.get(run)
         if job and job.thread.is_alive():
             calls = len(job.run.calls) if job.run else 0
-            return {"run": run, "state": "running", "calls": calls, "calling": dict(job.calling)}
+            return {"run": run, "state": "running", "calls": calls, "calling": dict(list(job.calling))}
         if job and not job.run:
             return _without_run(job)
         result = self._result(run)

@@ -137,7 +137,7 @@ def _apply(claims: dict[str, Claim], remarks: dict[str, Remark], statement: Stat
 def _match(ledger: Ledger, entry: Match) -> Ledger:
     claims = ledger.claims
     reports = {seat: report for seat, report in entry.reports.items() if report}
-    conflict = {seat: groups.every_pair(report.conflict) for seat, report in reports.items()}
+    conflict = {seat: groups.pairs(report.conflict, claims) for seat, report in reports.items()}
     fair: dict[str, set[str]] = defaultdict(set)
     for seat, report in reports.items():
         for id in report.fair:
@@ -194,8 +194,7 @@ def _scores(entry: Match) -> dict[str, tuple[tuple[float, ...], ...]]:
 
 
 def _correction(ledger: Ledger, entry: Correction) -> Ledger:
-    same = {pair for group in entry.report.same for pair in groups.links(group, ledger.claims)}
-    conflicts = set(groups.every_pair(entry.report.conflict))
+    same, conflicts = (set(groups.pairs(each, ledger.claims)) for each in (entry.report.same, entry.report.conflict))
     known = {conflict.pair: conflict for conflict in ledger.conflicts}
     fair = tuple(id for id in entry.report.fair if ledger.claims[id].check)
     changed = (same, conflicts, set(fair)) != (set(ledger.same), set(known), set(ledger.fair))

@@ -12,12 +12,12 @@ _LARGE = 40
 """Every pair of a larger group would cost memory by the square of its size."""
 
 
-def every_pair(groups: Groups) -> dict[Pair, None]:
+def pairs(groups: Groups, claims: Mapping[str, Claim]) -> dict[Pair, None]:
     """As a set that keeps its order, which a stored ledger has."""
-    return dict.fromkeys(chain.from_iterable(combinations(sorted(group), 2) for group in groups))
+    return dict.fromkeys(chain.from_iterable(_links(group, claims) for group in groups))
 
 
-def links(ids: Iterable[str], claims: Mapping[str, Claim]) -> Iterator[Pair]:
+def _links(ids: Iterable[str], claims: Mapping[str, Claim]) -> Iterator[Pair]:
     """Every pair, or in a large group those with one of a seat's first two claims.
 
     Two, so that it still shows that a claim is like several of another seat's, and a ruling on it does not spread.
@@ -46,11 +46,11 @@ def agreed(said: Mapping[str, Groups], claims: Mapping[str, Claim]) -> Iterator[
         together = (places[seat, one.id] & places[seat, other.id] for seat in (one.seat, other.seat))
         return _question(one) == _question(other) and all(together)
 
-    small = (links(group, claims) for groups in said.values() for group in groups if len(group) <= _LARGE)
+    small = (_links(group, claims) for groups in said.values() for group in groups if len(group) <= _LARGE)
     large = [(seat, set(group)) for seat, groups in said.items() for group in groups if len(group) > _LARGE]
     # Thinned only within what two authors both said. Thinned apart, their lists could have no pair in common.
     shared = (
-        links((id for id in ours & theirs if claims[id].seat in (seat, other)), claims)
+        _links((id for id in ours & theirs if claims[id].seat in (seat, other)), claims)
         for at, (seat, ours) in enumerate(large)
         for other, theirs in large[at:]
     )

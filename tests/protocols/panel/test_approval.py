@@ -428,13 +428,13 @@ def test_a_run_that_ships_never_still_ships_in_silence_when_it_is_damaged(lab, s
 
 
 def test_a_crash_is_neither_success_nor_a_finding(lab, monkeypatch):
-    for error in (ZeroDivisionError, MemoryError):
+    for error, said in ((ZeroDivisionError, "ZeroDivisionError"), (MemoryError, "ran out of memory")):
         monkeypatch.setattr(
             "tribunal.protocols.panel.rules.derive", lambda _, error=error: (_ for _ in ()).throw(error)
         )
         lab.seat(ann=SOUND, bob=SOUND)
         done = lab.run("panel", "brief.md", "--gate")
-        assert (done.code, done.out) == (cli.CRASHED, "") and error.__name__ in done.err
+        assert (done.code, done.out) == (cli.CRASHED, "") and said in done.err
 
 
 def test_a_closed_pipe_is_no_finding(lab):

@@ -49,7 +49,10 @@ class Summary:
     def findings(self) -> list[PanelFinding]:
         """In a decision, a defect that is a reason for the recommendation is given once, as that."""
         reasons = {claim.id for group in self._reasons for claim in group if not self.is_review}
-        return [each for each in self.view.findings if reasons.isdisjoint(claim.id for claim in each.claims)]
+        listed = [each for each in self.view.findings if reasons.isdisjoint(claim.id for claim in each.claims)]
+        # A proved finding whose words cover two claims has said both. An untested minor would only repeat it.
+        said = {id for each in listed if each.proof for id in each.lead.same}
+        return [f for f in listed if f.severity != "minor" or f.run or not said >= {claim.id for claim in f.claims}]
 
     @property
     def in_full(self) -> list[PanelFinding]:
