@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from saying import COMPARISON, CONCEDE_ALL, LIMITER, checked, claim, closing
+from saying import COMPARISON, CONCEDE_ALL, LIMITER, accepting, checked, claim, closing
 
 from tribunal.ledger.replies.plain import read_answer
 
@@ -62,6 +62,18 @@ def test_each_row_of_the_proof_table(lab, review, before, offered, proof, tried,
     assert (found["title"], found["path"], found["severity"]) == ("One too many", "limiter.py", "blocker")
     assert words in lab.read("summary.md") and "# expected: False\n# actual:   True" in lab.read("summary.md")
     assert ("so they may be broken" in lab.prompt("bob", "r1")) == (proof is None)
+
+
+@pytest.mark.parametrize(("severity", "is_shown"), [("minor", False), ("major", True)])
+def test_only_a_minor_that_a_proved_finding_covers_is_not_said_again(lab, severity, is_shown):
+    lab.write("limiter.py", f"{LIMITER}\nBURST = 2\n")
+    match = "SAME: {P:sixth} {P:too many} {P:Bursts}\nFAIR: {P:sixth}"
+    two = claim("It admits too many.", COMPARISON, severity="blocker") + claim(
+        "Bursts too.", NEW_LINE, severity=severity
+    )
+    ann, bob = (checked(said + closing("dont"), "dont", match, CONCEDE_ALL) for said in (finding(fix=fix()), two))
+    done = lab.panel("--checks", "sandbox", ann=ann, bob=bob)
+    assert len(done.json["findings"]) == 2 and ("Bursts too." in lab.read("summary.md")) == is_shown
 
 
 def test_a_one_sided_result_settles_nothing_if_the_seat_that_it_goes_against_calls_it_broken(review):
@@ -149,3 +161,13 @@ def test_recorded_reviews_of_real_commits_are_proved_in_four_calls_and_few_words
         theirs += len((folder / "one-model.md").read_text().split())
     assert found["stdin-regression"][0]["proof"] == "regression" and found["incomplete-fix"][-1]["was_there_before"]
     assert ours <= 1.25 * theirs
+
+
+def test_a_defect_that_remains_though_its_test_passes_is_given_in_the_new_words(lab, review):
+    review(SOUND, finding())
+    lab.write("limiter.py", f"{SOUND}\nBURST = 2\n")
+    remains = accepting(f"REMAINS D1 (0.9): A burst still gets past it. See {NEW_LINE}.\n\n" + closing("dont"))
+    lab.seat(ann=remains, bob=remains)
+    assert lab.run("panel", "--diff", "HEAD~1", "--since", lab.latest, "--checks", "sandbox", "--json").mode == "dont"
+    summary = lab.read("summary.md")
+    assert "though its test now passes" in summary and "A burst still gets past it" in summary

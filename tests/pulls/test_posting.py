@@ -121,7 +121,7 @@ def test_a_change_in_parts_is_one_review(lab, github, monkeypatch):
         1: accepting(fault() + closing("dont")),
         2: accepting(fault("Unused.", 'new.py:1 "x = 1"') + closing("dont")),
     }
-    said = {step: [steps[1][step], steps[2][step]] for step in steps[1]}
+    said = {f"p{part}-{step}": reply for part, script in steps.items() for step, reply in script.items()}
     lab.seat(ann=said, bob=said)
     assert lab.run(*POST).code == 0
     (review,) = github.reviews

@@ -101,10 +101,12 @@ def agreed_without_every_seat(ledger: Record) -> Faults:
     seated = (row for row in rows(ledger) if row.is_position or not ledger.is_as_written)
     seats = {author for row in seated for author in row.authors} - _EVERYONE - {"owner", "user", "orchestrator"}
     in_order = sorted(seats)
+    # A claim that covers two may be settled by its own check, and leave them as they were.
+    made = agreed | {row.id: row for row in rows(ledger) if row.status in ("verified", "refuted")}
     for row in agreed.values():
         same = ids(re.split(r"(?i)conflict", f"{row['status']} {row['links']}")[0])
         fellows = [letter + row.id[1:] for letter in ascii_uppercase] if row.is_position else same
-        backers = {author for id in {row.id, *fellows} if id in agreed for author in agreed[id].authors}
+        backers = {author for id in {row.id, *fellows} if id in made for author in made[id].authors}
         missing = list(islice((seat for seat in in_order if seat not in backers), limits.SEATS))
         if backers and not backers & _EVERYONE and (len(backers) < 2 or missing):
             absent = ", ".join(missing).upper() or "no other seat"

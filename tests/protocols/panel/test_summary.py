@@ -158,8 +158,8 @@ print("HOLDS" if actual != expected else "REFUTED")"""
 
 def test_an_example_keeps_a_failing_call_that_is_made_in_a_print():
     check = """import app
+print("EXPECTED: 3")
 try:
-    print("EXPECTED: 3")
     print("ACTUAL:", repr(app.parse(text)))
     print("REFUTED")
 except ValueError as error:

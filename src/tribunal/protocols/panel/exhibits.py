@@ -56,7 +56,8 @@ def _python_example(lines: list[str]) -> list[str]:
         setting = re.match(r"(expected) *=|(\w+) *= *(?:None|False|True)$", source(node)[0])
         names = {each.asname or each.name for each in node.names} if isinstance(node, ast.ImportFrom) else set()
         names |= set(setting.groups("")) if setting else set()
-        if (is_idle_import or setting) and used.isdisjoint(names) and "*" not in names:
+        is_report = ast.unparse(node).startswith("print('EXPECTED:")
+        if (is_idle_import or setting or is_report) and used.isdisjoint(names) and "*" not in names:
             del lines[node.lineno - 1 : node.end_lineno]
     if body and "actual" not in used and isinstance(body[-1], ast.Assign):
         lines = [line.removeprefix("actual = ") for line in lines]

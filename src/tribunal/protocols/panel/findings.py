@@ -42,7 +42,9 @@ class PanelFinding:
 
     @property
     def text(self) -> str:
-        return self.earlier.text if self.earlier else self.lead.text
+        """Where an earlier defect's test now passes, only the seat's new words say what is left of it."""
+        is_partly_fixed = self.run and self.run.outcome == "refuted"
+        return self.earlier.text if self.earlier and not is_partly_fixed else self.lead.text
 
     @property
     def title(self) -> str:

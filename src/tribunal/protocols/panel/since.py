@@ -56,9 +56,10 @@ def _defects(view: PanelView, now: Snapshot, root: Path) -> tuple[Defect, ...]:
 
 
 def _defect(run: Run, ledger: Ledger, group: list[Claim]) -> Defect:
-    first, ids = group[0], {claim.id for claim in group}
+    ids = {claim.id for claim in group}
     held = [each for each in results.unbroken(ledger).values() if each.claim in ids and each.outcome == "holds"]
     best = max(held, key=lambda each: bool(each.proof), default=None)
+    first = ledger.claims[best.claim] if best else group[0]  # The words that the summary gave it.
     ran = {each.claim for each in ledger.checks}
     untried = (c.check for c in group if c.id in ledger.fair and c.id not in ran and c.text == c.first.text)
     check = (best.repair or ledger.claims[best.claim].check) if best else next(untried, None)
@@ -66,7 +67,7 @@ def _defect(run: Run, ledger: Ledger, group: list[Claim]) -> Defect:
     return Defect(
         "",
         first.text,
-        first.severity,
+        group[0].severity,
         first.evidence,
         first.falsifier,
         files,
