@@ -150,6 +150,7 @@ def test_a_ship_with_words_that_may_be_an_objection_does_not_count(lab, where):
         claim("The name is poor, though not a blocker.", severity="minor") + SOUND,
         ships(text="Merge as it is; a follow-up should rename it.", counter="Do not ship until it has a lock."),
         ships(text="No issues found."),
+        ships(text="Merge it, because the limit no longer fails when a window ends."),
         "I'll inspect the retry logic and its tests.\n\n" + claim("It counts before the lock is released.") + SOUND,
     ],
 )

@@ -166,3 +166,13 @@ except ValueError as error:
     print("ACTUAL:", repr(error))
     print("HOLDS")"""
     assert exhibits.reproduction(Script("python", check)).code == "import app\napp.parse(text)"
+
+
+@pytest.mark.parametrize(("more", "times"), [(0, 1), (2000, 2)])
+def test_a_short_file_that_every_reason_quotes_is_named_once(lab, more, times):
+    lab.write("limiter.py", LIMITER + "#" * more)
+    said = claim("It is small.") + claim("It is simple.", COMPARISON) + closing("ship", option="A", rests_on="1, 2")
+    match = "SAME: {P:small} {P:tiny}\nSAME: {P:simple} {P:plain}"
+    other = said.replace("small", "tiny").replace("simple", "plain")
+    lab.panel(brief=CHOICE, ann={"r0": said, "match": match}, bob={"r0": other, "match": match})
+    assert lab.read("summary.md").count("limiter.py") == times

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _ITEM = re.compile(r"(?m)^ {0,3}(?:\d{1,2}[.)]|[-*•]) +")
 _TABLE = re.compile(r"(?m)^( *\|.*\| *\n *\|[ :|-]+\| *\n(?: *\|.*\| *\n)+)")
+_SHORT_FILE_BYTES = 2000
 _NOUNS = {"blocker": "blocker", "major": "major problem", "minor": "minor point"}
 
 
@@ -177,6 +178,13 @@ class Summary:
     def source(self, group: list[Claim]) -> str:
         pointers = (p for claim in group for p in claim.citation.quoted if p.path != DIFF)
         return next((p.place for p in pointers if not p.path.startswith(BEFORE)), "")
+
+    @cached_property
+    def only_source(self) -> str:
+        """The short file that several reasons all quote. It is named once, since its line numbers would help nobody."""
+        places = [self.source(group).rpartition(":")[0] for each in self.decisions for group in self.reasons(each)]
+        file = self.view.snapshot.files.get(places[0]) if places[1:] and len(set(places)) == 1 else None
+        return places[0] if file and file.size < _SHORT_FILE_BYTES and not self.is_review else ""
 
     @property
     def reviewers(self) -> list[str]:
