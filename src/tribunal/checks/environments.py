@@ -15,6 +15,7 @@ from tribunal.checks.sources import MANIFESTS, Sources, lookup, read, read_toml
 from tribunal.seats import environment
 
 _IN_A_PROJECT = (".venv", "venv", "env", ".env", ".conda", "conda-env", "envs", ".pixi/envs/default")
+_SIGNS = {"pyproject.toml", "environment.yml", "environment.yaml", *(each.split("/")[0] for each in _IN_A_PROJECT)}
 _CONDA_HOMES = (".conda", "miniconda3", "anaconda3", "miniforge3", "mambaforge", "micromamba", ".local/share/mamba")
 # Not the whole of a conda prefix: etc/ and conda-meta/ hold the user's variables, and .condarc may hold tokens.
 _OF_CONDA = ("share", "include", "libexec", "ssl")
@@ -98,12 +99,13 @@ def hops(program: Path) -> dict[Path, Path]:
 def _candidates(sources: Sources) -> Iterator[tuple[Path, str]]:
     """What belongs to the project comes before what happens to be active, which may be Tribunal's own."""
     for name in dict.fromkeys([*sources.around_review, *sources.folders_with(*MANIFESTS)]):
+        if sources.on_disk(name).isdisjoint(_SIGNS):
+            continue
         folder = sources.root / name
-        inside = [each for each in _IN_A_PROJECT if os.access(f"{folder}/{each}", os.F_OK)]
         is_project = sources.has(name, "pyproject.toml")
         if is_project and (for_uv := os.environ.get("UV_PROJECT_ENVIRONMENT")):
             yield folder / for_uv, "the project's environment"
-        yield from ((folder / each, "the project's environment") for each in inside)
+        yield from ((folder / each, "the project's environment") for each in _IN_A_PROJECT)
         if is_project:
             yield from ((prefix, "the project's Poetry environment") for prefix in _of_poetry(folder))
         yield from ((prefix, "the project's conda environment") for prefix in _of_conda(folder))

@@ -29,7 +29,7 @@ class Sources:
         changed = snapshot.artifacts if snapshot.hunks is None else [*snapshot.hunks, *(snapshot.left_out or ())]
         self.reviewed = _own(changed)
         self.names = self.reviewed | _own(snapshot.files)
-        self.has = cache(self._has)
+        self.has, self.on_disk = cache(self._has), cache(self._on_disk)
 
     def folders_with(self, *manifests: str) -> list[str]:
         """The project and its subprojects. Those that hold files under review come first, the innermost first."""
@@ -81,7 +81,7 @@ class Sources:
     def units_on_disk(self, place: str) -> set[str]:
         """A brief may freeze one package and leave out its neighbours, which are the project's all the same."""
         folder = self.root / place
-        names = os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
+        names = self.on_disk(place)
         return {name for name in names if name.endswith(".py") or os.path.isfile(folder / name / "__init__.py")}
 
     @cached_property
@@ -101,7 +101,13 @@ class Sources:
 
     def _has(self, folder: str, file: str) -> bool:
         name = f"{folder}/{file}" if folder else file
-        return name in self.names or os.path.isfile(f"{self.root}/{name}")
+        return name in self.names or (file in self.on_disk(folder) and os.path.isfile(f"{self.root}/{name}"))
+
+    def _on_disk(self, folder: str) -> frozenset[str]:
+        try:
+            return frozenset(os.listdir(f"{self.root}/{folder}"))
+        except OSError:
+            return frozenset()
 
     def _is_project(self, folder: str) -> bool:
         return any(self.has(folder, manifest) for manifest in MANIFESTS)

@@ -13,7 +13,7 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 
 def is_plain(data: bytes) -> bool:
     """Git, a seat's tools and Tribunal all read it as the same lines."""
-    if b"\0" in data or data.count(b"\r") != data.count(b"\r\n"):
+    if b"\0" in data or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
         return False
     return data.isascii() or data.decode(errors="ignore").encode() == data
 

@@ -44,7 +44,7 @@ def by_name(path: str) -> bool:
 
 
 def by_content(path: str, data: bytes) -> bool:
-    if is_code(path) or data.startswith(b"#!"):
-        return False
     start = data[:_READ].replace(b"\0", b"")  # As a key looks in UTF-16.
-    return (b"KEY" in start or b"PuTTY" in start) and bool(_A_KEY.search(start))
+    if (b"KEY" not in start and b"PuTTY" not in start) or is_code(path) or data.startswith(b"#!"):
+        return False
+    return bool(_A_KEY.search(start))

@@ -35,7 +35,10 @@ def read_small(path: str) -> bytes:
     """Python's file objects cost more than a small file's reading does."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        return b"".join(iter(partial(os.read, descriptor, 1 << 16), b""))
+        data = b""
+        while chunk := os.read(descriptor, 1 << 16):
+            data += chunk
+        return data
     finally:
         os.close(descriptor)
 

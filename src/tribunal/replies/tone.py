@@ -4,12 +4,15 @@ Code cannot understand prose. So a yes here only spares a question, and anything
 """
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 _READ = 20_000
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.M)
+def _any_of(*patterns: str) -> Callable[[], re.Pattern[str]]:
+    """Compiled at first use, since `lint` must start quickly and needs few of them."""
+    return cache(lambda: re.compile("|".join(patterns), re.M))
 
 
 _TROUBLE = r"(?:block\w*|(?:defect|issue|problem|bug|concern|finding|error|objection|condition|change)s?|fix(?:es)?)"
@@ -96,7 +99,7 @@ def is_small_talk(text: str) -> bool:
     lines = (line.lower() for line in text.split("\n") if not is_banner(line))
     for sentence in re.split(r"[.!?…:;\n]+", _plain(_NAME.sub(" it ", "\n".join(lines)))):
         sentence = sentence.strip(" #>-=~|+")
-        said = re.findall(r"[\w']+|[^\w\s,()\[\]<>|#=–—✅👍-]", _COURTESY.sub(" ", sentence))
+        said = re.findall(r"[\w']+|[^\w\s,()\[\]<>|#=–—✅👍-]", _COURTESY().sub(" ", sentence))
         if _NARRATION.fullmatch(sentence) and not (objects(sentence) or re.search(r"\b(?:but|not)\b|n't", sentence)):
             continue
         if not _SMALL_TALK.issuperset(said) or (len(said) > 1 and _AN_ORDER.match(sentence)):
@@ -106,7 +109,7 @@ def is_small_talk(text: str) -> bool:
 
 def is_banner(line: str) -> bool:
     """What a program prints around a model's answer: its version, or a count of tokens."""
-    return bool(_BANNER.fullmatch(line[:200].lower().strip(" -=[]"))) and not doubts(line)
+    return bool(_BANNER().fullmatch(line[:200].lower().strip(" -=[]"))) and not doubts(line)
 
 
 def is_notice(text: str) -> bool:
@@ -121,27 +124,27 @@ def only_reassures(text: str) -> bool:
 def objects(text: str) -> bool:
     """It says outright that something stands in the way. Quotations and code are not the seat's own words."""
     own = re.sub(r"(?s)```.{0,4000}?```|\"[^\"\n]{0,400}\"|“[^”\n]{0,400}”|`[^`\n]{0,400}`", " ", text[:_READ])
-    return bool(_OBJECTION.search(_plain(own)))
+    return bool(_OBJECTION().search(_plain(own)))
 
 
 def doubts(text: str) -> bool:
     """It has any word of an objection, a condition or a misgiving."""
     said = _plain(text)
-    return any(pattern.search(said) for pattern in (_OBJECTION, _CONDITION, _MISGIVING))
+    return any(pattern().search(said) for pattern in (_OBJECTION, _CONDITION, _MISGIVING))
 
 
 def sets_condition(text: str) -> bool:
-    return objects(text) or bool(_CONDITION.search(_plain(text)))
+    return objects(text) or bool(_CONDITION().search(_plain(text)))
 
 
 def approves(recommendation: str) -> bool:
     """It says yes, with no misgiving in its first clause and no condition after it."""
     said = _plain(recommendation)
     first = re.split(r"[;:.!](?:\s|$)| [–—-] |—|\n|\bbecause\b", said, maxsplit=1)[0]
-    is_clean = not (_MISGIVING.search(first) or _CONDITION.search(said) or _OBJECTION.search(said))
-    return is_clean and len(recommendation) <= _READ and bool(_APPROVAL.search(said))
+    is_clean = not (_MISGIVING().search(first) or _CONDITION().search(said) or _OBJECTION().search(said))
+    return is_clean and len(recommendation) <= _READ and bool(_APPROVAL().search(said))
 
 
 def _plain(text: str) -> str:
     said = re.sub(r"(?<=[a-z])[-_‑](?=[a-z])|[*_`\"“”]", " ", text[:_READ].lower().replace("’", "'"))
-    return _REASSURANCE.sub("reassured", "\n".join(" ".join(line.split()) for line in said.split("\n")))
+    return _REASSURANCE().sub("reassured", "\n".join(" ".join(line.split()) for line in said.split("\n")))
