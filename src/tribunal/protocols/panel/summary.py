@@ -226,8 +226,8 @@ class Summary:
         return "\n".join(own), len(own) < len(parts(finding))
 
     @staticmethod
-    def steps(said: str) -> str:
-        """A seat's list stays a list and its table a table. All else in them stays text."""
+    def plan(said: str) -> tuple[str, str]:
+        """The table of cases that opens it, if any, and the steps. Lists and tables stay so, and all else stays text."""
         blocks, number = [], 0
         for at, piece in enumerate(_TABLE.split(said + "\n")):
             if at % 2:
@@ -239,7 +239,9 @@ class Summary:
             listed = (f"{n}. {text.markdown(item)}" for n, item in enumerate(items, number + 1))
             blocks += [text.markdown(lead), "\n".join(listed)]
             number += len(items)
-        return "\n\n".join(filter(None, blocks))
+        blocks = list(filter(None, blocks))
+        cases = blocks.pop(0) if _TABLE.match(said + "\n") else ""
+        return cases, "\n\n".join(blocks)
 
     @property
     def change_name(self) -> str:
