@@ -25,8 +25,8 @@ def helps(command: click.Command, parent: click.Context) -> Iterator[str]:
 def page() -> str:
     top = click.Context(tribunal, info_name="tribunal", terminal_width=100, help_option_names=[])
     parts = [HEAD]
-    for job, commands in JOBS.items():
-        parts += [f"## {job}\n", *(text for command in commands for text in helps(command, top))]
+    for job, names in JOBS.items():
+        parts += [f"## {job}\n", *(text for name in names for text in helps(tribunal.commands[name], top))]
     return "\n".join(parts)
 
 

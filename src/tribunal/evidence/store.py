@@ -55,8 +55,12 @@ class Store:
 
     def put(self, data: bytes) -> str:
         digest = disk.digest(data)
-        if not self.keep(digest, len(data)):
-            self.add(digest, streams.of_bytes(data))
+        try:
+            # Straight to its place, which halves the cost of a small file. `keep` knows one that was left short.
+            _create(self.path(digest), streams.of_bytes(data))
+        except FileExistsError:
+            if not self.keep(digest, len(data)):
+                self.add(digest, streams.of_bytes(data))
         return digest
 
     def put_stream(self, stream: Stream, executable: bool) -> File:
@@ -71,12 +75,7 @@ class Store:
 
     def add(self, digest: str, stream: Stream) -> None:
         """For content whose digest is known."""
-        descriptor = os.open(draft := self._draft(), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
-        try:
-            for chunk in stream():
-                streams.write(descriptor, chunk)
-        finally:
-            os.close(descriptor)
+        _create(draft := self._draft(), stream)
         os.replace(draft, self.path(digest))
 
     def keep(self, digest: str, size: int) -> bool:
@@ -140,6 +139,15 @@ class Store:
 
     def _draft(self) -> str:
         return f"{self.folder}/draft.{os.urandom(8).hex()}"
+
+
+def _create(path: str, stream: Stream) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+    try:
+        for chunk in stream():
+            streams.write(descriptor, chunk)
+    finally:
+        os.close(descriptor)
 
 
 def _blob_id(file: File) -> str | None:

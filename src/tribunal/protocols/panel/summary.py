@@ -227,7 +227,7 @@ class Summary:
 
     @staticmethod
     def plan(said: str) -> tuple[str, str]:
-        """The table of cases that opens it, if any, and the steps. Lists and tables stay so, and all else stays text."""
+        """The table of cases that opens it, if any, and the steps. All but lists and tables stays text."""
         blocks, number = [], 0
         for at, piece in enumerate(_TABLE.split(said + "\n")):
             if at % 2:
