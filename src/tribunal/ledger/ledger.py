@@ -43,6 +43,8 @@ class Dismissal(Value, frozen=True):
     finding: str
     why: str
     cites: tuple[Place, ...]
+    severity: Severity | None = None
+    """Of one that was accepted as true. To accept a minor is not to accept a blocker."""
 
 
 class Part(Value, frozen=True):

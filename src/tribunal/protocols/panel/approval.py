@@ -67,8 +67,11 @@ def _seats_gave_grounds(case: _Case) -> Iterator[Unmet]:
             what = "a changed line" if ledger.terms.diff else "the files"
             yield Unmet("ungrounded", f"seat {row.seat} answered without quoting {what}", (row.id,))
         reasons = (*own, *ledger.reasons(row.rests_on))
-        if row.position and row.position.stance == "dont" and not any(claim.severity for claim in reasons):
-            yield Unmet("objection", f"seat {row.seat} is against it, and gave no severity to judge that by", (row.id,))
+        if not (row.position and row.position.stable):
+            yield Unmet("stance", f"seat {row.seat} came to no conclusion", (row.id,))
+        elif row.position.stance != "ship" and not any(claim.severity for claim in reasons):
+            said = f"seat {row.seat} does not approve, and gave no severity to judge that by"
+            yield Unmet("objection", said, (row.id,))
 
 
 def _seats_say_ship(case: _Case) -> Iterator[Unmet]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 
@@ -14,6 +15,7 @@ from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Dismissal, Ledger, Place
 from tribunal.protocols.panel import findings
 from tribunal.records.citation import Pointer
+from tribunal.records.terms import Severity
 from tribunal.seats import config
 
 FILE = "tribunal-dismissed.yaml"
@@ -32,7 +34,11 @@ def of_run(ledger: Ledger, tree: Tree) -> list[Dismissal]:
 def of_claim(claim: Claim, why: str, ledger: Ledger, tree: Tree) -> list[Dismissal]:
     """One for each wording that the seats gave it."""
     group = [each for each in (claim, *map(ledger.claims.__getitem__, claim.same)) if each.ruling == claim.ruling]
-    return list({each.text: Dismissal(each.text, why, _cites(each, tree)) for each in reversed(group)}.values())[::-1]
+    ruled = next((each for each in reversed(ledger.findings) if each.claim == claim.id), None)
+    severities = (each.severity for each in group if each.severity and ruled and ruled.dismissed)
+    worst = min(severities, key=get_args(Severity).index, default=None)
+    worded = {each.text: Dismissal(each.text, why, _cites(each, tree), worst) for each in reversed(group)}
+    return list(worded.values())[::-1]
 
 
 def still_true(found: Iterable[Dismissal], tree: Tree) -> tuple[Dismissal, ...]:

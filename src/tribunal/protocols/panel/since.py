@@ -23,8 +23,10 @@ from tribunal.runs.run import Run
 _GONE = ""
 
 
-def with_run(terms: Terms, since: str | PathLike[str] | None, now: Snapshot, root: Path) -> Terms:
-    """With what that run left standing, and what the owner refuted in it."""
+def with_run(
+    terms: Terms, since: str | PathLike[str] | None, now: Snapshot, root: Path, *, has_list: bool = False
+) -> Terms:
+    """With what that run left standing, and what the owner refuted in it, unless the team's list now says that."""
     if since is None:
         return terms
     run = Run.read(archive.find(Path(since)))
@@ -34,6 +36,8 @@ def with_run(terms: Terms, since: str | PathLike[str] | None, now: Snapshot, roo
     refuted = [*view.ledger.terms.dismissed, *dismissals.of_run(view.ledger, Tree(view.snapshot, run.root))]
     if not (found := _defects(view, now, root)) and not refuted:
         raise BadInput(f"{run.shown} left no open defect to look at again. Run a panel without --since.")
+    if has_list and view.plan.remembers:
+        refuted = []
     return replace(terms, earlier=found, dismissed=dismissals.still_true([*terms.dismissed, *refuted], Tree(now, root)))
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from reviewing import APPROVES, CHANGED, both, finds, review, save
-from saying import INVENTED, claim, closing, holding
+from saying import CONCEDE_ALL, INVENTED, claim, closing, holding
 
 
 @pytest.mark.parametrize("command", [("review",), ("panel", "--diff", "main")])
@@ -73,3 +73,27 @@ def test_the_hook_reviews_what_is_pushed_and_the_earlier_hook_still_gets_its_inp
     assert "refs/heads/topic" in (topic.folder / "pushed").read_text()
     topic.git("push", "origin", ":topic")
     assert len(topic.calls("ann", "r0")) == 1
+
+
+def test_the_hook_does_not_compare_the_default_branch_with_itself(topic):
+    remote = str(topic.folder / "remote")
+    topic.git("init", "--bare", remote)
+    topic.run("install", "hook", "--pre-push")
+    both(topic, finds("major"))
+    first = topic.git("push", remote, "main", check=False)
+    assert first.returncode and "--no-verify" in first.stderr
+    topic.git("push", "--no-verify", remote, "main")
+    topic.git("tag", "-a", "v1", "-m", "one")
+    assert "Fails --fail-on major" in topic.git("push", remote, "v1", check=False).stdout
+    topic.git("branch", "-f", "main", "topic")
+    assert "Fails --fail-on major" in topic.git("push", remote, "main", check=False).stdout
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [closing("human-call"), closing("decide-after-check"), closing("decide-after-check", "no stable position")],
+)
+def test_seats_that_neither_approve_nor_find_anything_do_not_pass(topic, ending):
+    said = {"r0": claim("It pays at once.", CHANGED) + ending, "r1": CONCEDE_ALL + ending, "r2": CONCEDE_ALL + ending}
+    topic.seat(ann=said, bob=said)
+    assert review(topic, "--fail-on", "blocker").code == 1

@@ -110,3 +110,27 @@ def test_a_review_that_stopped_is_not_taken_for_a_finished_one(topic):
     assert review(topic).code == 3
     assert topic.run("resume", "--json").mode == "ship"
     assert review(topic).json["findings"] and len(topic.calls("ann", "r0")) == 1
+
+
+def test_a_dismissal_that_was_deleted_does_not_come_back_through_since(dismissed):
+    first = review(dismissed, *GATE).json["run"]
+    (dismissed.project / FILE).unlink()
+    assert review(dismissed, *GATE, "--since", first).code == 1
+
+
+@pytest.mark.parametrize("change", [(), ("main..topic",)])
+def test_taking_back_a_merged_dismissal_counts_at_once(dismissed, change):
+    save(dismissed)
+    dismissed.git("branch", "-f", "main")
+    (dismissed.project / FILE).unlink()
+    save(dismissed, {"pay.py": UNLOCKED + "MORE = 1\n"})
+    assert review(dismissed, *change, *GATE).code == 1
+
+
+@pytest.mark.parametrize(("ruling", "code"), [("--dismiss", 1), ("--refuted", 0)])
+def test_to_accept_a_minor_is_not_to_accept_a_blocker(topic, ruling, code):
+    both(topic, finds("minor"))
+    review(topic)
+    topic.run("settle", ruling, "A1", "--how", "It does no harm.")
+    both(topic, finds("blocker"))
+    assert review(topic, *GATE, "--fresh").code == code

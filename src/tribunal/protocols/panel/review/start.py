@@ -80,7 +80,9 @@ def review(
     frozen = freeze_request(with_fields(asked, brief=brief), gate)
     plan = replace(
         frozen.plan,
-        terms=earlier.with_run(replace(frozen.plan.terms, dismissed=known), since, frozen.snapshot, ends.root),
+        terms=earlier.with_run(
+            replace(frozen.plan.terms, dismissed=known), since, frozen.snapshot, ends.root, has_list=True
+        ),
         fail_on=threshold,
         rules=team.rules(ends, changed, settings.rules, from_root(ends.root, rules)),
         language=settings.language,
@@ -146,8 +148,12 @@ def _dismissed(changes: Changes, trusted: Place | None) -> tuple[tuple[Dismissal
     merged = dismissals.parse(team.at_base(changes.ends, name), f"{name} in the base commit")
     if trusted is not None and not Path(trusted).is_file():
         raise BadInput(f"--dismissed {trusted} is not a file.")
-    known = [*merged, *(dismissals.read(Path(trusted)) if trusted else ())]
-    fresh = [each for each in dismissals.read(root / name) if each not in known]
+    # To take one back only makes the review stricter, so that counts at once.
+    here = dismissals.read(root / name)
+    tip = with_fields(changes.ends, base=changes.ends.tip)
+    kept = dismissals.parse(team.at_base(tip, name), f"{name} in the change") if tip.base else here
+    known = [*(each for each in merged if each in kept), *(dismissals.read(Path(trusted)) if trusted else ())]
+    fresh = [each for each in here if each not in known and each not in merged]
     own = [each for each in fresh if dismissals.is_the_users(each)]
     warning = (
         f"This change adds {text.count(len(fresh) - len(own), 'dismissed finding')} to {name}. "

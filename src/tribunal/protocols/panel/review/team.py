@@ -17,6 +17,7 @@ from tribunal.seats import config
 
 FILE = "tribunal.yaml"
 USUAL_RULES = ("AGENTS.md", "CLAUDE.md")
+_CURE = 'A fix counts once it is merged; until then, review with "tribunal panel --diff BASE".'
 _THE_USERS = re.compile(r"(?i)seats?|url|model|command|env|toolchain|(?:\w+[_-])?key(?:[_-]\w+)?")
 
 
@@ -35,6 +36,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def settings(ends: Ends) -> Settings:
+    try:
+        return _settings(ends)
+    except BadInput as error:
+        raise BadInput(f"{error} {_CURE}") from None
+
+
+def _settings(ends: Ends) -> Settings:
     source = at_base(ends, FILE)
     if source is None:
         return Settings()
@@ -59,7 +67,7 @@ def rules(ends: Ends, changed: Iterable[str], listed: Sequence[str] | None, name
     found: dict[str, str | None] = {name: at_base(ends, name) for name in _usual(ends, changed) if listed is None}
     for name in map(posixpath.normpath, listed or ()):
         if (found.setdefault(name, at_base(ends, name))) is None:
-            raise BadInput(f'{FILE} names the rules "{name}", and the base commit has no such file.')
+            raise BadInput(f'{FILE} names the rules "{name}", and the base commit has no such file. {_CURE}')
     for name in named:
         found[name] = at_base(ends, name) or disk.read_text(ends.root / name, "rules")
     for name, words in found.items():
