@@ -58,7 +58,11 @@ def test_nothing_that_a_project_plants_runs_or_loads(lab, sit, name):
         lab.write(path, content)
     lab.write("notes.txt", "INLINED")
     lab.commit()
-    brief = "/help\n\n" + APPROVAL.replace("- limiter.py", "- .").replace("ship?", "ship? See @notes.txt and $planted")
+    # Secret files are given to a seat only by name.
+    artifacts = "- .\n- .env\n- .gemini/.env\n- .qwen/.env"
+    brief = "/help\n\n" + APPROVAL.replace("- limiter.py", artifacts).replace(
+        "ship?", "ship? See @notes.txt and $planted"
+    )
     server, done = sit(name, obeying(playing(FINDS)), brief)
     sent = "".join(request.text for request in server.requests)
     assert done.mode == "dont" and "/help" in sent and "notes.txt and $planted" in sent
@@ -76,7 +80,7 @@ def test_nothing_that_a_project_plants_runs_or_loads(lab, sit, name):
 @pytest.mark.parametrize("name", ["gemini", "qwen"])
 def test_without_the_escape_an_at_sign_does_inline_a_file(lab, sit, name, monkeypatch):
     """A control for the test above."""
-    monkeypatch.setattr(AdapterSeat, "dress", lambda _, prompt: prompt)
+    monkeypatch.setattr(AdapterSeat, "wrap_prompt", lambda _, prompt: prompt)
     server, _ = sit(name, lambda _: Turn(status=401), APPROVAL.replace("ship?", "ship? See @limiter.py"))
     assert "WINDOW = 60" in server.requests[0].text
 
