@@ -21,9 +21,10 @@ def reviews(root: Path, refs: str, fail_on: str | None) -> Iterator[dict[str, An
 
 def _span(root: Path, ours: str, name: str, theirs: str) -> str | None:
     """None if the push brings no code: it deletes a branch, or tags what a remote already has."""
-    if not (commit := branch.find(root, ours)):
+    if not ours.strip("0"):
         return None
-    is_new = git.ask(root, "rev-list", "-1", commit, "--not", "--remotes")
+    commit = branch.find(root, ours) or ours
+    is_new = git.git(root, "rev-list", "-1", commit, "--not", "--remotes")
     if name.startswith("refs/tags/") and not is_new:
         return None
     if not is_new or branch.of_branch(root, f"..{commit}", staged=False).base != commit:

@@ -140,7 +140,10 @@ def sets_condition(text: str) -> bool:
 def approves(recommendation: str) -> bool:
     """It says yes, with no misgiving in its first clause and no condition after it."""
     said = _plain(recommendation)
-    first = re.split(r"[;:.!](?:\s|$)| [–—-] |—|\n|\bbecause\b", said, maxsplit=1)[0]
+    first = re.split(r"[;:.!](?:\s|$)| [–—-] |—|\n", said, maxsplit=1)[0]
+    # The reason for a yes may name what was wrong before. Without that yes, the reason is all that was said.
+    verdict = first.partition(" because ")[0]
+    first = verdict if _APPROVAL().search(verdict) else first
     is_clean = not (_MISGIVING().search(first) or _CONDITION().search(said) or _OBJECTION().search(said))
     return is_clean and len(recommendation) <= _READ and bool(_APPROVAL().search(said))
 

@@ -442,3 +442,8 @@ def test_a_closed_pipe_is_no_finding(lab):
     process = lab.spawn("new", "brief")
     process.stdout.close()
     assert process.wait() == 141
+
+
+@pytest.mark.parametrize("words", ["Because the lock is missing, this is not safe.", "Hmm, because it is not correct."])
+def test_a_reason_with_no_yes_before_it_is_no_approval(lab, words):
+    assert lab.panel(ann=ships(text=words), bob=AGREEABLE).mode == "human-call"
