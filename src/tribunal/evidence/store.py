@@ -56,7 +56,7 @@ class Store:
     def put(self, data: bytes) -> str:
         digest = disk.digest(data)
         try:
-            # Straight to its place, which halves the cost of a small file. `keep` knows one that was left short.
+            # Straight to its place, which spares a rename for each file. `keep` knows one that was left short.
             _create(self.path(digest), streams.of_bytes(data))
         except FileExistsError:
             if not self.keep(digest, len(data)):

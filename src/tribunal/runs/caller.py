@@ -280,10 +280,9 @@ class Caller:
             self._without_copy.append(id)
             await asyncio.sleep(0)
             ids, self._without_copy = self._without_copy, []
-            for each, copy in zip(
-                ids, Copy.several(self._snapshot, self.run.root, len(ids)) if ids else (), strict=True
-            ):
-                self._idle[each].append(copy)
+            if ids:  # Or another call has made them all.
+                for each, copy in zip(ids, Copy.several(self._snapshot, self.run.root, len(ids)), strict=True):
+                    self._idle[each].append(copy)
 
     @contextmanager
     def _copy(self, id: str, step: str) -> Iterator[Copy]:
