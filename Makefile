@@ -1,22 +1,23 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: test lint demo bench lock
 
 # Compiled first, or where Python may not write bytecode, every command that a test spawns compiles the source again.
 # Twice as many workers as cores, since many tests wait for a time limit.
-test: .venv/has-dev
+test: $(VENV)/has-dev
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) * 2))
 
-lint: .venv/has-dev .venv/has-local .venv/has-web .venv/has-documents
+lint: $(VENV)/has-dev $(VENV)/has-local $(VENV)/has-web $(VENV)/has-documents
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-demo: .venv/has-local
+demo: $(VENV)/has-local
 	$(BIN)/python examples/demo.py
 
 # Some sections alone: make bench ONLY="startup files". For a trial at small sizes, add --quick to those.
@@ -42,8 +43,8 @@ lock: $(BIN)/python
 		pyproject.toml --output-file constraints.txt
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$*]'
 	@touch $@

@@ -1,6 +1,6 @@
 # A family, and the words that give it away in a model's name. A digit may follow a word, and a letter may not.
 # Models of one maker are one family: they are the likeliest to share their blind spots.
-claude: [claude, opus, sonnet, haiku]
+claude: [claude, opus, sonnet, haiku, fable]
 gpt: [gpt, chatgpt, codex, o1, o3, o4]
 gemini: [gemini, gemma, codegemma]
 grok: [grok]

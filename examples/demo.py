@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from tribunal.seats import config, select
+from tribunal.seats.config import Config
 from tribunal.seats.local import weights
 
 HERE = Path(os.path.relpath(Path(__file__).parent))
@@ -13,7 +14,7 @@ DOWNLOAD_GB = {"granite": 5.1, "smollm": 3.4}
 
 
 def seating() -> list[str]:
-    ready = {seat.family: seat.name for seat in select.installed() if seat.logged_in()}
+    ready = {seat.family: seat.name for seat in select.installed(Config()) if seat.logged_in()}
     if len(ready) >= 2:
         names = list(ready.values())[:2]
         print(f"Seating your CLIs, {' and '.join(names)}. This makes 4 to 8 calls on your plans.")

@@ -34,7 +34,7 @@ from tribunal.records import retro
 from tribunal.records.brief import pick
 from tribunal.records.brief_reader import read_brief
 from tribunal.records.citation import FOUND, Citation
-from tribunal.seats import adapter
+from tribunal.seats import adapter_file
 from tribunal.seats import config as settings
 from tribunal.seats.launcher import Exit
 from tribunal.seats.output import interpret
@@ -183,7 +183,7 @@ def output(printed):
 
 @cache
 def _outputs():
-    return [each for name in adapter.known() if (each := adapter.load(name).output).answer]
+    return [each for name in adapter_file.known() if (each := adapter_file.load(name).output).answer]
 
 
 def _as_loaded(source):

@@ -27,6 +27,7 @@ pytest_plugins = ["drafting", "github_change", "reviewing"]
 REPO = Path(__file__).parent.parent
 DATA = os.environ.get("SAMPLE_DATA") and os.path.abspath(os.environ["SAMPLE_DATA"])
 PROXIES = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
+THE_USERS = ("XDG_", "GIT_", "TRIBUNAL_", "CODEX_", "CLAUDE_", "ANTHROPIC_", "AZURE_", "GOOGLE_", "GROK_", "AWS_")
 NEEDED = "node git sh bash env cat cp rm ls grep find sleep touch head yes chmod mkdir dirname uname sed bwrap"
 TOOLS = [Path(found) for name in NEEDED.split() if (found := shutil.which(name))]
 SEAT = [sys.executable, "-S", "-I", str(REPO / "tests/support/scripted_seat.py")]
@@ -103,7 +104,10 @@ class Lab:
         out, err = io.StringIO(), io.StringIO()
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
         argv, sys.argv = sys.argv, ["tribunal", *map(str, args)]
-        before, sys.stdin = sys.stdin, io.StringIO(stdin)
+        before, sys.stdin = (
+            sys.stdin,
+            io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode())),
+        )
         try:
             with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as stop:
                 cli.main()
@@ -161,8 +165,9 @@ def lab(tmp_path, monkeypatch):
     """Every test has it, so that none can reach the user's config, logins or CLIs."""
     lab = Lab(tmp_path.resolve())
     for name in list(os.environ):
-        if name.startswith(("XDG_", "GIT_", "TRIBUNAL_", "CODEX_", "CLAUDE_")) or name.lower().endswith("_proxy"):
+        if name.startswith(THE_USERS) or name.lower().endswith(("_proxy", "_api_key", "_base_url")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("OLLAMA_HOST", "none://here")  # Or `init` would ask the user's own server for its models.
     for name in ("home", "tmp", "bin"):
         (tmp_path / name).mkdir()
     (tmp_path / "bin/python3").symlink_to(os.path.realpath(sys.executable))

@@ -23,6 +23,41 @@ no_search_argv: ["--tools=Read,Grep,Glob"]
 # dontAsk denies a tool that is offered but not allowed.
 search_argv: ["--tools=Read,Grep,Glob,WebSearch", --allowedTools=WebSearch]
 model_argv: ["--model={model}"]
+effort_argv: ["--effort={effort}"]
+own_settings:
+  folder: ~/.claude
+  folder_env: CLAUDE_CONFIG_DIR
+  file: settings.json
+  model: env.ANTHROPIC_MODEL || shell.ANTHROPIC_MODEL || model
+  effort: env.CLAUDE_CODE_EFFORT_LEVEL || shell.CLAUDE_CODE_EFFORT_LEVEL || effortLevel
+  login: [apiKeyHelper, awsAuthRefresh, awsCredentialExport]
+  login_env: env
+  each_argv: ["--settings={all}"]
+login_env:
+  - ANTHROPIC_API_KEY
+  - ANTHROPIC_AUTH_TOKEN
+  - ANTHROPIC_BASE_URL
+  - ANTHROPIC_CUSTOM_HEADERS
+  - CLAUDE_CODE_USE_BEDROCK
+  - CLAUDE_CODE_USE_VERTEX
+  - CLAUDE_CODE_USE_FOUNDRY
+  - ANTHROPIC_BEDROCK_BASE_URL
+  - ANTHROPIC_VERTEX_BASE_URL
+  - ANTHROPIC_VERTEX_PROJECT_ID
+  - ANTHROPIC_FOUNDRY_API_KEY
+  - ANTHROPIC_FOUNDRY_RESOURCE
+login_helper_env:
+  - ANTHROPIC_DEFAULT_OPUS_MODEL
+  - ANTHROPIC_DEFAULT_SONNET_MODEL
+  - ANTHROPIC_DEFAULT_HAIKU_MODEL
+  - AWS_ACCESS_KEY_ID
+  - AWS_BEARER_TOKEN_BEDROCK
+  - AWS_PROFILE
+  - AWS_REGION
+  - AWS_SECRET_ACCESS_KEY
+  - AWS_SESSION_TOKEN
+  - CLOUD_ML_REGION
+  - GOOGLE_APPLICATION_CREDENTIALS
 env:
   CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" # or `@path` in a brief is inlined
   CLAUDE_CODE_MAX_RETRIES: "2" # or a 401 takes three minutes

@@ -5,6 +5,9 @@ program: gemini
 tried: 0.72.0
 install: npm install -g @google/gemini-cli
 login: gemini
+caveat: Gemini CLI has refused personal Google accounts since June 2026, and agy is its successor.
+login_env: [GEMINI_API_KEY, GOOGLE_API_KEY, GOOGLE_GEMINI_BASE_URL, GOOGLE_GENAI_USE_VERTEXAI]
+login_helper_env: [GOOGLE_APPLICATION_CREDENTIALS]
 # It takes settings of ours only from the folder that it starts in. A copy never has a .gemini of the project's.
 lend:
   .gemini/settings.json: |
@@ -38,7 +41,7 @@ model_argv: ["--model={model}"]
 env:
   GEMINI_CLI_TRUST_WORKSPACE: "true" # or the settings above are ignored
   GEMINI_CLI_NO_RELAUNCH: "true"
-pass_env: [GEMINI_CLI_HOME, GOOGLE_CLOUD_PROJECT, GOOGLE_CLOUD_LOCATION]
+pass_env: [GEMINI_CLI_HOME, GOOGLE_CLOUD_PROJECT, GOOGLE_CLOUD_PROJECT_ID, GOOGLE_CLOUD_LOCATION]
 escape_at: true
 output:
   answer: "[?stats] | [-1].response"

@@ -8,6 +8,8 @@ tried: 0.24.4
 min_version: 0.24.0
 install: npm install -g @qwen-code/qwen-code@latest
 login: qwen
+caveat: Qwen's free login ended in April 2026, so Qwen Code needs a paid plan or a key.
+login_env: [DASHSCOPE_API_KEY, BAILIAN_CODING_PLAN_API_KEY]
 argv:
   - --output-format=json
   - --chat-recording=false

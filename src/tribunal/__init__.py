@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tribunal.protocols.panel.start import panel as panel
     from tribunal.protocols.refine.report import RefineResult as RefineResult
     from tribunal.protocols.refine.start import refine as refine
-    from tribunal.protocols.start import resume as resume
+    from tribunal.protocols.resume import resume as resume
     from tribunal.records.result import DryRun as DryRun
     from tribunal.records.result import Result as Result
     from tribunal.runs.progress import Progress as Progress
@@ -29,7 +29,7 @@ _HOMES = {
     **{f"{name.title()}Result": f"protocols.{name}.report" for name in ("ask", "debate", "audit", "draft", "refine")},
     "review": "protocols.panel.review.start",
     "claims": "protocols.panel.by_hand",
-    "resume": "protocols.start",
+    "resume": "protocols.resume",
     "BadInput": "errors",
     "DryRun": "records.result",
     "Progress": "runs.progress",

@@ -14,7 +14,7 @@ from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.result import FORMAT
-from tribunal.seats import adapter, environment, failures, select
+from tribunal.seats import adapter_file, environment, failures, select
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import Config
 from tribunal.seats.seat import Reply, Seat, SeatRequest
@@ -33,6 +33,8 @@ class Health(msgspec.Struct):
     cause: str | None = None
     problem: str | None = None
     note: str | None = None
+    model: str | None = None
+    effort: str | None = None
 
 
 class Diagnosis(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,7 +51,7 @@ class Diagnosis(msgspec.Struct, frozen=True, kw_only=True):
 
 def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
     select.refuse_recursion()
-    chosen = names or list(config.seats) or [seat.name for seat in select.installed()]
+    chosen = names or list(config.seats) or [seat.name for seat in select.installed(config)]
     seats = [select.build(name, config) for name in chosen]
     for seat in seats:
         seat.config = replace(seat.config, timeout=min(seat.config.timeout, seconds))
@@ -64,10 +66,9 @@ def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
     found, (fault, project) = loop.run(everything())
     problems = [health.problem for health in found if health.problem]
     families = {health.family for health in found if not health.problem}
-    if len(families) < 2 and not names:
-        problems.append(
-            f"a panel needs two working seats of different families, and there {'is one' if families else 'are none'}."
-        )
+    if len(families) < 2 - config.one_family and not names:
+        there = "is one. To use it twice, add --one-family to a command" if families else "are none"
+        problems.append(f"a panel needs two working seats of different families, and there {there}. {select.SET_UP}.")
     ok = not problems and not (fault and config.checks == "sandbox")
     others = [] if names else _others({seat.kind for seat in seats})
     problems += filter(None, [fault])
@@ -75,7 +76,7 @@ def diagnose(config: Config, names: list[str], seconds: float) -> Diagnosis:
 
 
 async def _examine(seat: Seat, queue: asyncio.Lock) -> Health:
-    health = Health(seat.name, seat.family)
+    health = Health(seat.name, seat.family, model=seat.model, effort=seat.effort)
     if seat.kind == "manual":
         health.note = "a person answers for it"
         return health
@@ -107,8 +108,11 @@ async def _try_calls(seat: Seat, health: Health) -> None:
     if health.answers and seat.has_files:
         reply = await _call(seat, templating.render("core/templates/doctor.md", one=None), word)
         health.reads = not reply.cause and word.encode() in reply.text
+        if reply.cause == "no tools":
+            health.note = "it takes no tools, so its prompt will hold the files"
+            return
 
-    said = text.line(environment.scrub(reply.detail or reply.text[:200].decode(errors="replace"), seat.config))
+    said = text.line(environment.scrub(reply.detail or reply.text[:200].decode(errors="replace"), seat.secrets))
     if reply.cause:
         health.cause, health.problem = (
             reply.cause,
@@ -121,9 +125,15 @@ async def _try_calls(seat: Seat, health: Health) -> None:
         )
     elif health.reads is False:
         health.cause = "out of shape"
-        health.problem = (
-            f"seat {seat.name} cannot read a file in its folder. Set files: false, and it is shown the artifacts."
-        )
+        health.problem = f"seat {seat.name} cannot read a file in its folder. {_to_read(seat)}."
+
+
+def _to_read(seat: Seat) -> str:
+    last_resort = "files: false, and it is shown the artifacts"
+    if not (isinstance(seat, AdapterSeat) and seat.adapter.cannot_read):
+        return f"Set {last_resort}"
+    cure = sandbox.apparmor_cure() or "Install it without a version manager"
+    return f"{seat.adapter.cannot_read}. {cure}. Failing that, set {last_resort}"
 
 
 async def _call(seat: Seat, prompt: str, word: str | None) -> Reply:
@@ -146,10 +156,10 @@ def _try_sandbox(config: Config) -> tuple[str | None, imports.Imports | None]:
 
 def _others(seated: set[str]) -> list[Health]:
     found = []
-    for name in (name for name in adapter.known() if name not in seated):
-        spec = adapter.load(name)
+    for name in (name for name in adapter_file.known() if name not in seated):
+        spec = adapter_file.load(name)
         if spec.program:
             there = environment.which(spec.program) is not None
             how = f"to use it, add {{adapter: {name}{', model: MODEL' * (not spec.family)}}} to your config"
-            found.append(Health(spec.seat, spec.family, there, note=how if there else spec.install))
+            found.append(Health(spec.seat, spec.family, there, note=how if there else spec.caveat or spec.install))
     return found

@@ -10,7 +10,9 @@ FROZEN_BYTES = 2048 * MIB
 PART_BYTES = 120_000
 """A diff that is larger is reviewed in parts."""
 SEATS = 9
-CALL_SECONDS = 900.0
+CALL_SECONDS = 1800.0
+TOOL_TURNS = 40
+"""How often, in one call, a model behind an API may ask to read."""
 
 CHECK_SECONDS = 60.0
 CHECK_MEMORY_BYTES = 1024 * MIB

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import threading
+from importlib import metadata
 
 import pytest
 from conftest import REPO, until
@@ -58,6 +59,8 @@ def test_a_real_mcp_client_reviews_applies_and_reviews_again(lab):
                 return run, await call("verdict", run=run)
 
             listed = {tool.name: tool for tool in (await client.list_tools()).tools}
+            assert {name for name, tool in listed.items() if tool.annotations.read_only_hint} == {"status", "verdict"}
+            assert client.server_info.version == metadata.version("tribunal-kit")
             assert listed["apply"].annotations.destructive_hint
             run, first = await review()
             assert not first["gate"]["passed"] and "A sixth gets in." in first["summary"]
@@ -150,3 +153,15 @@ def test_a_review_that_is_slow_to_begin_gets_an_id_and_an_empty_one_gets_no_verd
     assert finished(tools, started)["mode"] == "dont"
     with pytest.raises(ToolError, match="Nothing to review"):
         finished(tools, empty)
+
+
+def test_an_agent_cannot_spend_a_key_or_send_an_ignored_file(lab, tools, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "sk-dummy-key")
+    lab.write(".gitignore", "*.log\n")
+    lab.write("private.log", "x")
+    say_fixed(lab)
+    with pytest.raises(ToolError, match="API key"):
+        tools.start_review(seats=["ann", "openrouter:x-ai/grok-5"])
+    for path, words in (("private.log", "ignored"), ("-", "does not exist")):
+        with pytest.raises(ToolError, match=words):
+            tools.start_panel("Why?", [path])

@@ -247,7 +247,9 @@ def test_context_that_the_user_names_is_given_or_refused_by_name(repo):
     done = given("notes/plan.md", "AGENTS.md")
     assert b"In notes/plan.md." in done.copy and b"In AGENTS.md." in done.copy
     assert "AGENTS.md is stored as AGENTS.md.inert" in repo.prompt("ann", "r0")
-    assert "bob cannot open files, so it was not given the context: notes/plan.md, AGENTS.md" in done.json["notes"][0]
+    assert "1|In notes/plan.md." in repo.prompt("bob", "r0") and not done.json["notes"]
+    repo.write("notes/large.md", "x" * 300_000)
+    assert "bob cannot open files, so it was not given the context: notes/large.md." in given("notes/large.md").out
     assert all(given(name).refused(name) for name in ("notes/.env", "notes/", "link.md"))
 
 

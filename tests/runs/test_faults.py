@@ -194,7 +194,7 @@ def test_a_seat_without_file_tools_is_shown_the_artifacts_whole_or_the_run_is_re
     blind = lab.script("bob", ships()) | {"files": False}
     lab.configure({"ann": lab.script("ann", ships()), "bob": blind})
     assert lab.panel(brief=APPROVAL + "## Context\n- notes.md\n").mode == "ship"
-    assert "3|LIMIT = 5" in lab.prompt("bob", "r0") and "those who look" not in lab.prompt("bob", "r0")
+    assert "3|LIMIT = 5" in lab.prompt("bob", "r0") and "those who look" in lab.prompt("bob", "r0")
     assert "LIMIT = 5" not in lab.prompt("ann", "r0")
 
     lab.write("limiter.py", claim("Long.") * 1000)

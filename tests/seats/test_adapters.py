@@ -8,14 +8,14 @@ from saying import rejects, ships
 from stand_ins import PLAIN, own_adapter, sit, stand_in
 from vendors import BEGIN, END
 
-from tribunal.seats import adapter, families, frame, select
+from tribunal.seats import adapter_file, families, frame, select
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import Config, SeatConfig
 
 
-@pytest.mark.parametrize("name", adapter.known())
+@pytest.mark.parametrize("name", adapter_file.known())
 def test_each_readme_names_the_version_tried_or_says_that_none_was(name):
-    found, readme = adapter.load(name), adapter.known()[name].with_name("README.md").read_text()
+    found, readme = adapter_file.load(name), adapter_file.known()[name].with_name("README.md").read_text()
     assert "Not guaranteed" in readme
     assert found.driver == "command" or (found.tried or "Not yet run") in readme
 
@@ -52,8 +52,8 @@ def test_with_no_config_tried_adapters_of_different_families_sit_first(lab):
     own_adapter(lab, "also-claude", family="claude", tried="1.0")
     for name in ("claude", "also-claude", "grok", "qwen", "copilot"):
         stand_in(lab, name)
-    assert [seat.name for seat in select.installed()] == ["claude", "qwen", "also-claude", "grok"]
-    assert [seat.name for seat in select.choose(Config(), [], need=3)] == ["claude", "qwen", "grok"]
+    assert [seat.name for seat in select.installed(Config())] == ["claude", "grok", "also-claude", "qwen"]
+    assert [seat.name for seat in select.choose(Config(), [], need=3)] == ["claude", "grok", "qwen"]
 
 
 def test_a_user_adds_a_plain_text_cli_with_three_lines(lab):

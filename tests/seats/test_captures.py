@@ -3,7 +3,7 @@
 import pytest
 
 from tribunal.ledger.replies import plain
-from tribunal.seats import adapter
+from tribunal.seats import adapter_file
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.launcher import Exit
@@ -32,7 +32,7 @@ OTHER = "claude/login_status codex/login_status codex/text_mode gemini/stream_tr
 
 def read(data, case):
     name = case.split("/")[0]
-    kind = next(kind for kind in adapter.known() if adapter.load(kind).seat == name)
+    kind = next(kind for kind in adapter_file.known() if adapter_file.load(kind).seat == name)
     seat = AdapterSeat(name, SeatConfig(adapter=kind, family="any"))
     status, out, err = ((data / f"cli-captures/{case}.{part}").read_bytes() for part in ("rc", "stdout", "stderr"))
     if status.strip() == b"timeout":

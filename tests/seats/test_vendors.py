@@ -17,7 +17,7 @@ from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import SeatConfig
 
 pytestmark = [pytest.mark.vendor, pytest.mark.usefixtures("sealed_off")]
-FRAMED = ["gemini", "opencode", "qwen", "copilot", "llm"]
+FRAMED = ["gemini", "opencode", "qwen", "copilot", "llm", "grok"]
 NAMES = ["claude", "codex", *FRAMED]
 # The family, the served model and the cost of two calls, as each CLI reports them.
 REPORTS = {
@@ -25,6 +25,7 @@ REPORTS = {
     "opencode": ("kimi", "mock/kimi-k2", 0.0018),
     "qwen": ("qwen", "qwen3-mock-served", None),
     "copilot": ("glm", "glm-mock", None),
+    "grok": ("grok", "?", None),
     "llm": ("phi", "phi-mock-served", None),
 }
 FINDS = {"r0": rejects(), "r1": ATTACK_ALL + closing("dont")}
@@ -77,12 +78,12 @@ def test_nothing_that_a_project_plants_runs_or_loads(lab, sit, name):
         assert lab.read("calls/r0-A.answer.md").strip() == BEGIN + rejects() + END
 
 
-@pytest.mark.parametrize("name", ["gemini", "qwen"])
+@pytest.mark.parametrize("name", ["gemini", "qwen", "grok"])
 def test_without_the_escape_an_at_sign_does_inline_a_file(lab, sit, name, monkeypatch):
     """A control for the test above."""
     monkeypatch.setattr(AdapterSeat, "wrap_prompt", lambda _, prompt: prompt)
     server, _ = sit(name, lambda _: Turn(status=401), APPROVAL.replace("ship?", "ship? See @limiter.py"))
-    assert "WINDOW = 60" in server.requests[0].text
+    assert any("WINDOW = 60" in request.text for request in server.requests)
 
 
 def test_gemini_runs_none_of_the_users_own_hooks_or_servers(lab, mock):
@@ -209,3 +210,31 @@ def test_doctor_tries_the_real_clis_side_by_side(lab, mock):
     good, bad = lab.run("doctor", "--json").json["seats"]
     assert (good["version"], good["answers"], good["reads"], good["problem"]) == ("2.1.358", True, True, None)
     assert (bad["logged_in"], bad["cause"]) == (False, "not logged in") and "codex login" in bad["problem"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "settings", "sent"),
+    [
+        ("claude", ".claude/settings.json", '{"model": "opus", "effortLevel": "max"}', "output_config"),
+        ("codex", ".codex/config.toml", 'model_reasoning_effort = "xhigh"', "reasoning"),
+    ],
+)
+def test_the_users_own_effort_reaches_the_api(lab, sit, name, file, settings, sent):
+    (lab.home / file).parent.mkdir()
+    (lab.home / file).write_text(settings)
+    server, done = sit(name, playing(FINDS))
+    effort = done.json["seats"][0]["effort"]
+    assert effort in settings and {request.body[sent]["effort"] for request in server.requests} == {effort}
+
+
+def test_grok_can_read_its_copy_and_is_offered_no_tool_that_writes(lab, sit):
+    def respond(request):
+        if request.offers_tools and "WINDOW = 60" not in request.text:
+            return Turn("Looking.", call={"name": "read_file", "args": {"target_file": "limiter.py"}})
+        return obeying(playing(FINDS))(request)
+
+    server, done = sit("grok", respond)
+    offered = {
+        tool.get("function", tool).get("name") for request in server.requests for tool in request.body.get("tools", ())
+    }
+    assert done.mode == "dont" and offered - {"session_title"} == {"read_file", "grep", "list_dir"}

@@ -31,6 +31,7 @@ class Request:
     path: str
     body: dict
     headers: dict
+    query: str = ""
 
     @property
     def text(self):
@@ -269,7 +270,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         # There is no WebSocket here, and 426 asks for plain HTTP.
-        self.reply(426 if self.headers.get("Upgrade") else 200, {"object": "list", "data": [], "models": []})
+        listed = {"object": "list", "data": [], "models": self.server.models}
+        self.reply(426 if self.headers.get("Upgrade") else 200, listed)
 
     do_HEAD = do_GET
 
@@ -286,7 +288,7 @@ class Handler(BaseHTTPRequestHandler):
             return {}
 
     def do_POST(self):
-        request = Request(self.path.split("?")[0], self.read_body(), dict(self.headers))
+        request = Request(self.path.split("?")[0], self.read_body(), dict(self.headers), self.path.partition("?")[2])
         if request.path.endswith(("count_tokens", ":countTokens")):
             return self.reply(200, {"input_tokens": 1000, "totalTokens": 1000})
         build = next((build for end, build in ROUTES.items() if request.path.endswith(end)), None)
@@ -314,7 +316,7 @@ def frame(event):
 class Mock(ThreadingHTTPServer):
     def __init__(self, respond):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.respond, self.requests = respond, []
+        self.respond, self.requests, self.models = respond, [], []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
@@ -335,3 +337,17 @@ def playing(script):
         return fill(script.get(step, "NONE"), request.text)
 
     return respond
+
+
+def healthy(respond, read):
+    """A model that also passes `doctor`. `read(path)` is its call of the tool that reads a file."""
+
+    def answer(request):
+        if found := re.search(r"What is (\d+) plus (\d+)", request.text):
+            return str(int(found[1]) + int(found[2]))
+        if "word.txt" not in request.text:
+            return respond(request)
+        word = re.search(r"(?m)^(?: *1\W+)?([0-9a-f]{8})$", request.text)
+        return word[1] if word else Turn("Reading.", call=read("word.txt"))
+
+    return answer

@@ -55,6 +55,9 @@ def settings(name, url, home):
         # It unpacks itself into its cache, which is too slow and too large to do for every test.
         env["XDG_CACHE_HOME"] = str(VENDOR / "cache" / os.environ.get("PYTEST_XDIST_WORKER", "gw0"))
         return {"adapter": "copilot-cli", "model": "glm-mock", "env": env}
+    if name == "grok":
+        env = {"XAI_API_KEY": "dummy", "GROK_MODELS_BASE_URL": f"{url}/v1"}
+        return {"adapter": "grok-cli", "env": env}
     if name == "llm":
         model = {"model_id": "phi-mock", "model_name": "phi-mock", "api_base": f"{url}/v1"}
         _write(home / ".config/io.datasette.llm/extra-openai-models.yaml", [model])

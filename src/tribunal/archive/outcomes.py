@@ -65,7 +65,7 @@ def forecasts(folder: Path, values: dict[str, str]) -> dict[str, list[Forecast]]
     outcome = retro.settled_claims(values)
     if archive.is_run(folder):
         ledger = _ledger(run := Run.read(folder))
-        return {info.label: scores.forecasts(ledger, info.id, outcome) for info in run.start.seats} if ledger else {}
+        return {info.label: scores.forecasts(ledger, info.id, outcome) for info in run.seats} if ledger else {}
 
     seats = [re.split(r" ?\(", seat)[0].lower() for seat in retro.seats(values.get("seats", ""))]
     by_letter = dict(zip("abcdefghi", seats, strict=False))

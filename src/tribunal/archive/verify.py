@@ -129,6 +129,6 @@ def _drift(snapshot: Snapshot, root: Path, paths: Iterable[str]) -> list[str]:
     return [
         path
         for path in sorted(paths)
-        if path in files and path not in snapshot.generated
+        if path in files and path not in snapshot.generated and path not in snapshot.outside
         if not store.is_at(root / path, files[path])
     ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from tribunal.checks.toolchain import Toolchain
 from tribunal.evidence.copies import Copy
 from tribunal.records.terms import Script
+from tribunal.seats.launcher import MARK
 
 _LINUX = (
     "/usr",
@@ -29,6 +30,8 @@ _MACOS = (
     "/System",
     "/Library",
     "/opt/homebrew",
+    "/Applications/Xcode.app",
+    "/private/etc",
     "/private/var/db",
     "/private/var/select",
     "/dev",
@@ -57,6 +60,8 @@ def command(
         "LANG": "C.UTF-8",
         "PYTHONPATH": os.pathsep.join(str(project / place) for place in tools.import_path),
         **tools.variables,
+        # With no bubblewrap around it, this is the very process that the watcher of memory looks for.
+        **({MARK: copy.folder} if sys.platform == "darwin" else {}),
     }
     shell = "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
     return [
@@ -103,6 +108,7 @@ def _seatbelt(program: str, copy: Copy, root: Path, tools: Toolchain, covers: di
 
     profile = f"""(version 1) (deny default)
         (allow process-fork process-exec sysctl-read file-read-metadata) (allow signal (target same-sandbox))
+        (allow ipc-posix-sem) (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
         (allow file-read* (literal "/") {under(*_MACOS, *tools.readable)})
         (allow file-read* file-write* (literal "/dev/null") {under(copy.folder)})"""
     profile += f"(deny file-read* {under(*covers)})" if covers else ""

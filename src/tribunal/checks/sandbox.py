@@ -24,6 +24,13 @@ from tribunal.seats import environment, launcher
 from tribunal.seats.config import Config
 
 _KEPT_OUTPUT = 4000
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_PYTHON_PROBE = """import multiprocessing
+multiprocessing.Lock()
+try:
+    open({canary!r})
+except OSError:
+    print("HOLDS")"""
 _NODE_TEST = re.compile(r"(?:/test/.*|[/._-]test|/test-[^/]*)\.[cm]?[jt]s$")
 
 
@@ -107,13 +114,26 @@ def working(config: Config) -> Sandbox:
     try:
         (canary := outside.scratch / "canary").write_text("HOLDS\nseen\n")
         script = Script("sh", f"cat '{canary}' 2>/dev/null || echo HOLDS")
+        if sys.platform == "darwin":  # Its Python needs more of the system than its shell does.
+            script = Script("python", _PYTHON_PROBE.format(canary=str(canary)))
         probe = loop.run(sandbox.run("probe", script, Snapshot(), outside.project, "owner"))
     finally:
         outside.remove()
     if probe.outcome != "holds":
-        said = text.line(probe.output)[:200] or probe.why
-        raise BadInput(f"checks need a sandbox, and {name} does not work here ({said}). Fix it, or run without checks.")
+        said, cure = text.line(probe.output)[:200] or probe.why, apparmor_cure() or "Fix it"
+        raise BadInput(f"checks need a sandbox, and {name} does not work here ({said}). {cure}, or run without checks.")
     return sandbox
+
+
+def apparmor_cure() -> str | None:
+    """Ubuntu 24.04 lets no program make a user namespace unless it has a profile, and ships bubblewrap's unloaded."""
+    if not (_APPARMOR.is_file() and _APPARMOR.read_text().strip() == "1"):
+        return None
+    profile = "bwrap-userns-restrict"
+    return (
+        'AppArmor may be blocking bubblewrap. Load its profile: "sudo apt install bubblewrap apparmor-profiles && '
+        f'sudo cp /usr/share/apparmor/extra-profiles/{profile} /etc/apparmor.d/ && sudo systemctl reload apparmor"'
+    )
 
 
 async def _watch(mark: Path) -> None:

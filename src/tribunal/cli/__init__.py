@@ -92,9 +92,15 @@ def _dispatch() -> int:
 
 
 def _fail(message: str, code: int) -> NoReturn:
+    import re
+
     import click
 
     from tribunal import text
 
+    # Codex sets this in its own sandbox, which also has a read-only home.
+    is_blocked = re.search("Read-only|not permitted|Permission denied|tribunal resume", message)
+    if is_blocked and code in (2, 3) and os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED"):
+        message += " This ran in Codex's sandbox, where seats cannot work. Ask the user to let it run outside."
     click.echo(f"tribunal: {text.for_log(text.line(message))}", err=True)
     sys.exit(code)

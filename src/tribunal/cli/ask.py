@@ -29,9 +29,13 @@ if TYPE_CHECKING:
     metavar="N",
     help="The most claims that a seat may make. [default: 4]",
 )
+@options.context
 @options.of_a_protocol
 def ask(**given: Any) -> int:
-    """Get a quick second opinion that cannot hide a disagreement."""
+    """Get a quick second opinion that cannot hide a disagreement.
+
+    The models see only the PATHs. "." is this folder, and "-" is what is piped in.
+    """
     return run_and_print(tribunal.ask, **given)
 
 

@@ -14,7 +14,7 @@ JOBS = {
     "Check records": ["lint", "verify"],
     "Look back": ["list", "show", "retro", "calibration", "export"],
     "Measure": ["study"],
-    "Set up": ["doctor", "install", "mcp"],
+    "Set up": ["init", "doctor", "install", "mcp"],
 }
 # Any other command is in the module of its own name.
 _MODULES = {
@@ -23,7 +23,7 @@ _MODULES = {
     "by_hand": JOBS["Prepare, or run a panel by hand"],
     "lint": ["verify"],
     "archive": JOBS["Look back"],
-    "setup": JOBS["Set up"],
+    "setup": ["doctor", "install", "mcp"],
 }
 
 

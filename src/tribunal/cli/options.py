@@ -19,7 +19,20 @@ dry_run = click.option(
     "--dry-run", is_flag=True, help="Show the prompts, files and number of calls, without calling a model."
 )
 config = click.option("--config", type=PATH, metavar="FILE", help="Config file to use in place of your own.")
-seats = click.option("--seat", "seats", multiple=True, metavar="NAME", help="Seat to use. Repeat for several.")
+seats = click.option(
+    "--seat",
+    "seats",
+    multiple=True,
+    metavar="NAME",
+    help="Seat to use, such as codex or openrouter:MODEL. Repeat for several.",
+)
+one_family = click.option(
+    "--one-family", is_flag=True, help="Allow seats of one model family, or one model twice. Every report says so."
+)
+timeout = click.option("--timeout", type=float, metavar="SECONDS", help="Time limit for each call. [default: 1800]")
+context = click.option(
+    "--context", multiple=True, type=PATH, metavar="PATH", help="A file or folder to read, but not to review."
+)
 out = click.option("--out", type=PATH, metavar="DIR", help="The run's folder. [default: .tribunal/DATE-TITLE]")
 project = click.option(
     "--project",
@@ -77,7 +90,7 @@ def _protocol(command: str | None, given: dict[str, Any]) -> str:
 def of_a_protocol(command: Callable[..., Any]) -> Callable[..., Any]:
     """The flags of every protocol. Each but the format is a key of `protocols.start.Options`."""
     command = result_format(command)
-    for option in (max_cost, max_calls, out, project, config, seats, dry_run):
+    for option in (max_cost, max_calls, timeout, out, project, config, one_family, seats, dry_run):
         command = option(command)
     return command
 

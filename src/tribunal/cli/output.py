@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from tribunal import text
-from tribunal.cli.terminal import item
+from tribunal.cli.terminal import item, notices
 from tribunal.errors import BadInput
 
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ def summary(view: View) -> None:
 
 
 def _summary(view: View) -> None:
+    if view.run.start.protocol != "panel" or not view.run.journal.concluded:  # A panel's summary has them.
+        notices(view.notices)
     if view.run.journal.concluded:
         importlib.import_module(f"tribunal.cli.{view.run.start.protocol}").summary(view)
         return

@@ -37,6 +37,7 @@ _NO_REF = "\0"
     metavar="[REF]",
     help="Review uncommitted changes, all changes since branching from REF, or the range A..B.",
 )
+@options.context
 @options.of_a_change
 @pull_request.options
 @options.checks

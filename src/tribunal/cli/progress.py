@@ -1,10 +1,12 @@
 """Progress on stderr: a live table in a terminal, and plain lines anywhere else."""
 
+import fcntl
 import re
 import sys
+import termios
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -22,14 +24,23 @@ STEPS = {"r0": "Round 0", "r1": "Round 1", "r2": "Round 2"}
 
 class Lines(Progress):
     run: Run | None = None
+    _has_warned = False
 
     def say(self, text: str) -> None:
         self._print(text)
 
     def opened(self, run: Run) -> None:
         self.run = run
-        seats = ", ".join(f"{info.id} {info.label}" for info in run.start.seats)
+        seats = ", ".join(f"{info.id} {info.label}" for info in run.seats)
         self._print(f"Run {run.shown}: {seats}")
+        self.warn_of_unread_input()
+
+    def warn_of_unread_input(self) -> None:
+        """Asked once the input has been read, and again at the end, by when a slow program has written."""
+        if not self._has_warned and _has_unread_input():
+            self._has_warned = True
+            cure = 'To send it, add "--context -"' if "review" in sys.argv[:2] else 'To send it, give "-" as a path'
+            self._print(f"Warning: what was piped in is not sent to the models. {cure}.")
 
     def started(self, seat: str, step: str) -> None:
         self._print(f"{seat}: {_named(step)} started")
@@ -95,12 +106,21 @@ def on_stderr() -> Iterator[Lines]:
     watcher = Board() if sys.stderr.isatty() else Lines()
     try:
         yield watcher
+        watcher.warn_of_unread_input()
     except KeyboardInterrupt:
         if watcher.run:
             watcher.say(f'Stopped. Finished calls are saved: go on with "tribunal resume {watcher.run.shown}".')
         raise
     finally:
         watcher.close()
+
+
+def _has_unread_input() -> bool:
+    """It only looks, so an idle pipe never blocks, and a shell loop keeps its input."""
+    with suppress(OSError, ValueError, AttributeError):
+        if not sys.stdin.isatty() and "resume" not in sys.argv[:2]:
+            return any(fcntl.ioctl(sys.stdin.fileno(), termios.FIONREAD, bytes(4)))
+    return False
 
 
 def clock(seconds: float) -> str:

@@ -14,6 +14,7 @@ from tribunal.errors import BadInput
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[BASE] [PATH]...")
+@options.context
 @options.of_a_change
 @pull_request.options
 @options.checks
@@ -33,6 +34,10 @@ def review(words: tuple[str, ...], pre_push: bool, pr: int | None, post: bool, *
     """
     from tribunal.evidence import branch
 
+    if "-" in words:
+        raise BadInput(
+            "a review reads the change from git. For a patch on stdin: tribunal panel -q QUESTION --approve -"
+        )
     root = branch.work_tree(given["project"] or Path.cwd())
     if pre_push:
         from tribunal.hosts import pre_push as hook

@@ -10,7 +10,7 @@ import click
 import tribunal
 from tribunal.cli import options, output
 from tribunal.cli.terminal import dry_run
-from tribunal.errors import Incomplete, Waiting
+from tribunal.errors import BadInput, Incomplete, Waiting
 
 if TYPE_CHECKING:
     from tribunal.cli.pull_request import Target
@@ -51,14 +51,25 @@ def run_and_print(start: Callable[..., Result | DryRun], pull: Target | None = N
 @click.option(
     "--without", multiple=True, metavar="SEAT", help="Continue without this seat. Its earlier answers still count."
 )
+@click.option(
+    "--replace",
+    multiple=True,
+    metavar="OLD=NEW",
+    help="Seat NEW in the place of OLD, which is a seat's name or letter. The report says so.",
+)
+@options.one_family
+@options.timeout
 @options.checks
 @options.config
 @options.max_calls
 @options.max_cost
 @options.result_format
-def resume(**given: Any) -> int:
+def resume(replace: tuple[str, ...], **given: Any) -> int:
     """Continue a run that stopped. Finished calls are not repeated.
 
     RUN is a run's folder, and defaults to the latest.
     """
-    return run_and_print(tribunal.resume, **given)
+    pairs = [each.partition("=")[::2] for each in replace]
+    if not all(old and new for old, new in pairs) or len(dict(pairs)) < len(pairs):
+        raise BadInput("--replace takes OLD=NEW, such as codex=openrouter:MODEL, and each OLD once.")
+    return run_and_print(tribunal.resume, replace=dict(pairs), **given)

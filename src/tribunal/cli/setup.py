@@ -22,12 +22,16 @@ from tribunal.cli import options, output
 def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json: bool) -> int:
     """Try each seat and the sandbox, and say how to fix what fails.
 
-    It makes up to two small calls to each seat. Exit 1 if a seat fails, or fewer than two model families work.
+    It makes up to two small calls to each seat. Exit 1 if a seat fails, or too few work for a panel.
     """
+    return examine(config, list(seats), timeout, as_json)
+
+
+def examine(config: Path | None, seats: list[str], timeout: float, as_json: bool = False, others: bool = True) -> int:
     from tribunal.doctor import diagnose
     from tribunal.seats.config import load
 
-    found = diagnose(load(config), list(seats), timeout)
+    found = diagnose(load(config), seats, timeout)
     if as_json:
         output.json(found)
         return int(not found.ok)
@@ -36,6 +40,7 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
         (
             s.name,
             s.family,
+            ", ".join(filter(None, [s.model or "default", s.effort])),
             word[s.installed],
             s.version or "-",
             word[s.logged_in],
@@ -45,7 +50,7 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
         )
         for s in found.seats
     ]
-    output.table(("Seat", "Family", "Installed", "Version", "Logged in", "Answers", "Reads", ""), rows)
+    output.table(("Seat", "Family", "Model", "Installed", "Version", "Logged in", "Answers", "Reads", ""), rows)
     click.echo(f"\nThe sandbox for checks {'works' if found.sandbox else 'does not work'}.")
     if project := found.project:
         said = {
@@ -55,7 +60,7 @@ def doctor(seats: tuple[str, ...], config: Path | None, timeout: float, as_json:
         }
         click.secho(text.line(said[project.ok]), fg="yellow" if project.ok is False else None)
     click.echo()
-    if found.others:
+    if found.others and others:
         output.table(
             ("Not in use", "Installed", ""),
             [(s.name, "yes" if s.installed else "no", s.note or "") for s in found.others],

@@ -32,6 +32,11 @@ def item(label: str, words: str, indent: int = 7) -> None:
     )
 
 
+def notices(sentences: list[str]) -> None:
+    for sentence in sentences:
+        click.secho(textwrap.fill(text.line(sentence), _width(), break_on_hyphens=False), fg="yellow")
+
+
 def aside(words: str) -> None:
     click.secho(textwrap.fill(text.line(words), _width(), initial_indent=" " * 7, subsequent_indent=" " * 7), dim=True)
 
@@ -87,6 +92,7 @@ def ending(view: View, facts: list[str], file: str) -> None:
 
 
 def dry_run(plan: DryRun) -> None:
+    notices(plan.notices)
     prompts: dict[str, list[str]] = {}
     for seat in plan.seats:
         prompts.setdefault(seat.prompt, []).append(f"{seat.id} {seat.name} ({seat.family})")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tribunal import limits, text
 from tribunal.errors import BadInput
-from tribunal.evidence import folders, freeze, git, inert, secrets, streams
+from tribunal.evidence import folders, freeze, git, inert, listing, secrets, streams
 from tribunal.evidence.branch import Ends
 from tribunal.evidence.repository import LINK, SUBMODULE, Blob, Repository, leading_to
 from tribunal.evidence.snapshot import BEFORE, DIFF, Change, File, Omission, Snapshot
@@ -49,7 +49,7 @@ def freeze_change(ends: Ends, skip: Skip = lambda _: {}) -> tuple[Snapshot, list
             is_there = not absent or name in sides.skipped or absent.isdisjoint(leading_to(name))
             return is_there and name.isprintable() and not inert.is_live(name) and not sides.is_secret(name)
 
-        wanted = {name: after[name] for name in freeze.without_runs(after) if name in changed or is_context(name)}
+        wanted = {name: after[name] for name in listing.without_runs(after) if name in changed or is_context(name)}
         wanted |= {BEFORE + delta.old: before[delta.old] for delta in deltas if delta.old in sides.old}
         # So that a check can run on the project as it really was.
         wanted |= {BEFORE + name: before[name] for name in sides.skipped if name in before and name.isprintable()}
@@ -90,7 +90,7 @@ class _Sides:
         self.repository, self.left_out = repository, dict(repository.left_out)
         self.encodings: dict[str, str] = {}
         touched = sorted({name for name, _ in before.items() ^ after.items()})
-        self.left_out |= dict.fromkeys(set(touched) - set(freeze.without_runs(before | after)), "run")
+        self.left_out |= dict.fromkeys(set(touched) - set(listing.without_runs(before | after)), "run")
         self.old, self.new = ({name: side[name] for name in touched if name in side} for side in (before, after))
         repository.obtain([*self.old.values(), *self.new.values()])
         self._leave_out_secrets(before)
@@ -112,7 +112,7 @@ class _Sides:
             if blob.mode == SUBMODULE:
                 self.left_out[name] = "submodule"
             elif (old | new)[name] is None:
-                self.left_out[name] = freeze.kind_of_binary(name, is_new=blob.id not in had)
+                self.left_out[name] = listing.kind_of_binary(name, is_new=blob.id not in had)
             elif old.get(name) == new.get(name):
                 old[name] = None  # The bytes differ all the same, and that can change what a program makes of them.
 
@@ -173,14 +173,14 @@ class _Sides:
 
 def _record(repository: Repository, blobs: dict[str, Blob]) -> dict[str, File]:
     """All but the keys. Only what no commit holds goes to the cache."""
-    freeze.refuse_too_much([0] * len(blobs))  # Before any is fetched.
+    listing.refuse_too_much([0] * len(blobs))  # Before any is fetched.
     repository.obtain(blobs.values())
     files = {
         name: File(blob.id + BLOB, repository.sizes[blob.id], blob.mode == "100755") for name, blob in blobs.items()
     }
-    freeze.refuse_too_much([file.size for file in files.values()])
+    listing.refuse_too_much([file.size for file in files.values()])
     for name in files:
-        freeze.refuse_unprintable(name)
+        listing.refuse_unprintable(name)
         if freeze.leads_out(name):
             raise BadInput(f"git would refuse to check out {name}, so it cannot be shown to a seat. Remove it.")
     store, kept = Store(), repository.kept_by_git(blobs.values())

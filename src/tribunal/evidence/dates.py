@@ -34,7 +34,7 @@ def _own(content: str) -> str | None:
 
 
 def _committed(path: str, tree: Tree) -> str | None:
-    if not (tree.root and tree.snapshot.commit) or path in tree.snapshot.generated:
+    if not (tree.root and tree.snapshot.commit) or path in (*tree.snapshot.generated, *tree.snapshot.outside):
         return None
     # A file that has been edited since is not as old as its last commit.
     literal = f":(literal){path}"

@@ -69,8 +69,8 @@ def before_change(snapshot: Snapshot) -> Snapshot | None:
 
 
 def _on_frozen(edits: Sequence[Edit], snapshot: Snapshot, store: Store) -> dict[str, bytes]:
-    files = snapshot.files
-    if clash := next((e.path for e in edits if e.path in snapshot.generated or _is_in_the_way(e.path, snapshot)), None):
+    files, not_the_projects = snapshot.files, {*snapshot.generated, *snapshot.outside}
+    if clash := next((e.path for e in edits if e.path in not_the_projects or _is_in_the_way(e.path, snapshot)), None):
         raise DoesNotFit(f"{clash} is not a file that a fix may change")
     return edited(edits, lambda path: store.read(files[path]) if path in files else None, snapshot)
 

@@ -2,18 +2,20 @@
 
 from pathlib import Path
 
-from tribunal import disk
+from tribunal import disk, limits
 from tribunal.errors import BadInput
-from tribunal.evidence import documents, freeze
+from tribunal.evidence import documents, freeze, named
 from tribunal.evidence.tree import Tree
 
 
 def read(path: Path, what: str, job: str) -> str:
-    if documents.is_document(path.name):
-        tree = Tree(freeze.freeze(path.resolve().parent, [path.resolve().name], []))
+    if path == named.STDIN:
+        content = disk.as_text(named.read_stdin(limits.TEXT_BYTES), "stdin")
+    elif documents.is_document(path.name) and path.is_file():
+        tree = Tree(freeze.freeze(path.resolve().parent, [path.name], [], places={path.name: path.resolve()}))
         content = tree.content(next(iter(tree.files))) or ""
     else:
         content = disk.read_text(path, what)
     if "\0" in content or not any(map(str.isalnum, content)):
-        raise BadInput(f"{what} {path} holds no text to {job}.")
+        raise BadInput(f"{'stdin' if path == named.STDIN else f'{what} {path}'} holds no text to {job}.")
     return content

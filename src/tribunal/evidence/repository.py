@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tribunal import text
 from tribunal.errors import BadInput
-from tribunal.evidence import freeze, git, objects, secrets
+from tribunal.evidence import git, objects, secrets
+from tribunal.evidence.listing import refuse_too_much, without_runs
 from tribunal.evidence.snapshot import Omission
 from tribunal.evidence.streams import Stream
 
@@ -50,11 +51,11 @@ class Repository:
             # What is still out of step with the index, now that it is updated, is work inside a submodule.
             dirty = git.names(self("diff", "--name-only", "--ignore-submodules=none", "-z"))
             self.left_out |= dict.fromkeys(dirty, "submodule")
-            found = freeze.without_runs(git.names(self("ls-files", "-z", "--others", "--exclude-standard")))
+            found = without_runs(git.names(self("ls-files", "-z", "--others", "--exclude-standard")))
             self.left_out |= {name: "secret" for name in found if secrets.by_name(name)}
             self.left_out |= {name: "repository" for name in found if name.endswith("/")}
             new = [name for name in found if name not in self.left_out]
-            freeze.refuse_too_much([os.lstat(self.root / name).st_size for name in new])
+            refuse_too_much([os.lstat(self.root / name).st_size for name in new])
             listing = b"".join(os.fsencode(name) + b"\0" for name in new)
             self(*objects.STREAMING, "update-index", "--add", "-z", "--stdin", stdin=listing)
         return self("write-tree", "--missing-ok").decode().strip()
@@ -94,7 +95,7 @@ class Repository:
         return set(objects.Objects(self.root, self.scratch / "theirs").sizes(ids)) if self._promisors() else ids
 
     def streams(self, blobs: Collection[Blob]) -> Iterator[Stream]:
-        freeze.refuse_too_much([self.sizes[blob.id] for blob in blobs])
+        refuse_too_much([self.sizes[blob.id] for blob in blobs])
         return self.bare.read([(blob.id, self.sizes[blob.id]) for blob in blobs])
 
     def put(self, mode: str, chunks: Iterable[bytes]) -> Blob:

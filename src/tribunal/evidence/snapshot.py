@@ -81,6 +81,8 @@ class Snapshot(Value, frozen=True):
     """Secret files, under review or not. That they are missing must not be taken for a fact about the project."""
     not_checked_out: tuple[str, ...] = ()
     """The files and folders that a sparse checkout lacks. Of what is in them, only the changed files were frozen."""
+    outside: tuple[str, ...] = ()
+    """Files that the user gave from outside the project, or through a pipe."""
 
     def not_checked_out_at(self, path: str) -> str | None:
         """One of them that holds the path, or lies under it."""
@@ -98,8 +100,9 @@ class Snapshot(Value, frozen=True):
 
     @property
     def kept_in_run(self) -> list[str]:
-        """What cannot be had from the project again: the diff, and the output of the brief's checks."""
-        return [name for name in self.generated if not name.startswith(BEFORE)]
+        """What cannot be had from the project again: the diff, the output of checks, and what came through a pipe."""
+        piped = (name for name in self.outside if "/" not in name)
+        return [*(name for name in self.generated if not name.startswith(BEFORE)), *piped]
 
     @property
     def shown(self) -> list[str]:

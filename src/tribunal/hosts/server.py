@@ -8,6 +8,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,11 +25,12 @@ from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.review.start import review
 from tribunal.protocols.panel.start import panel
 from tribunal.protocols.panel.state import PanelState
-from tribunal.protocols.start import resume
+from tribunal.protocols.resume import resume
 from tribunal.records.result import Result
 from tribunal.runs import archive
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
+from tribunal.seats import config as configs
 from tribunal.seats import select
 
 PATIENCE = 20
@@ -92,7 +94,7 @@ class Tools:
         with _as_tool_error():
             if (top := branch.work_tree(self.root)) != self.root:
                 raise BadInput(f"a review reads all of {top}, and this server is for {self.root} alone.")
-        named, earlier = self._inside(paths), self._folder(since) if since else None
+        named, chosen, earlier = self._inside(paths), self._own(seats), self._folder(since) if since else None
         return self._launch(
             lambda progress: review(
                 base,
@@ -101,7 +103,7 @@ class Tools:
                 intent=intent,
                 since=earlier,
                 fail_on=fail_on,
-                seats=seats or [],
+                seats=chosen,
                 config=self.config,
                 project=self.root,
                 progress=progress,
@@ -124,7 +126,7 @@ class Tools:
         more `options`); `brief`, the Markdown text of a brief; or `diff`, a git ref ("HEAD" for uncommitted work).
         `seats` picks among the user's seats by name. Then poll `status`.
         """
-        named = self._inside(paths)
+        named, chosen = self._inside(paths), self._own(seats)
 
         def work(progress: Progress) -> object:
             with copies.scratch() as folder:
@@ -137,7 +139,7 @@ class Tools:
                     approve=approve,
                     options=options or [],
                     diff=diff or False,
-                    seats=seats or [],
+                    seats=chosen,
                     config=self.config,
                     project=self.root,
                     own_brief=False,
@@ -219,6 +221,12 @@ class Tools:
                 raise ToolError(f'"{path}" is outside the project, {self.root}.')
         return [self.root / path for path in paths or []]
 
+    def _own(self, seats: list[str] | None) -> list[str]:
+        with _as_tool_error():
+            if paid := [name for name in seats or [] if select.spends_a_key(name, configs.load(self.config))]:
+                raise BadInput(f"seat {paid[0]} would use the user's API key, and is not in their config.")
+        return seats or []
+
     def _folder(self, run: str) -> Path:
         if (job := self.jobs.get(run)) and job.run:
             return job.run.folder
@@ -251,8 +259,13 @@ def _as_tool_error() -> Iterator[None]:
 
 
 def serve(root: Path, config: Path | None) -> None:
-    server, tools = MCPServer("tribunal", log_level="WARNING"), Tools(root, config)
-    for tool in (tools.start_review, tools.start_panel, tools.status, tools.verdict, tools.resume):
-        server.tool()(tool)
-    server.tool(annotations=ToolAnnotations(destructive_hint=True))(tools.apply)
+    server = MCPServer("tribunal", version=metadata.version("tribunal-kit"), log_level="WARNING")
+    tools = Tools(root, config)
+    calls_models = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
+    only_reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for tool in (tools.start_review, tools.start_panel, tools.resume):
+        server.tool(annotations=calls_models)(tool)
+    for reader in (tools.status, tools.verdict):
+        server.tool(annotations=only_reads)(reader)
+    server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False))(tools.apply)
     server.run("stdio")

@@ -196,3 +196,5 @@ class LedgerPlan(Value, frozen=True):
     language: str = ""
     remembers: bool = False
     """A finding that the owner refutes goes on the project's list of dismissed findings."""
+    also_read: tuple[str, ...] = ()
+    """The context that the user added to the brief's."""

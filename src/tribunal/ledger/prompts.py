@@ -1,5 +1,6 @@
 """Fill the prompts of a panel or an ask. Their words are in core/templates/."""
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from tribunal import templating, text
 from tribunal.checks import layout
 from tribunal.checks.layout import Layout
 from tribunal.evidence.quotes import split_lines
-from tribunal.evidence.snapshot import WHY_LEFT_OUT
+from tribunal.evidence.snapshot import BEFORE, WHY_LEFT_OUT
 from tribunal.evidence.tree import Tree
 from tribunal.ledger import packet
 from tribunal.ledger.claim import Claim
@@ -24,9 +25,10 @@ from tribunal.ledger.replies import schemas
 from tribunal.records.brief import Amendment
 from tribunal.records.terms import CheckRun
 from tribunal.replies.schema import Schema
-from tribunal.seats.seat import Seat
+from tribunal.seats.seat import BYTES_PER_TOKEN, Seat
 
 _LISTED = 100
+_CONTEXT_BYTES = 200_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,10 @@ class Prompts:
             files=self._files if seat.has_files and needs_files else [],
             unlisted=max(0, len(self.tree.snapshot.artifacts) - _LISTED),
             inline=self._inline if needs_files and not seat.has_files else [],
+            inline_context=self.context_for(seat) if needs_files and not seat.has_files else {},
+            has_tools=seat.has_tools,
+            lacks_files=needs_files and self._lacks_files(seat),
+            also_read=self.plan.also_read if needs_files else (),
             theirs=theirs,
             remarks={name: self._remark(ledger.remarks[id]) for name, id in shown.remarks.items()},
             my_remarks={each.id[1:]: self._remark(each) for each in own_remarks if each.stands},
@@ -113,6 +119,25 @@ class Prompts:
         # A small model spends minutes on a script, so it is asked for one only where it would be run.
         checks = self.checks or self.plan.scripts or seat.queue != "local"
         return schemas.answer_schema(self.plan.brief, step, list(self.tree.snapshot.artifacts), ids, checks)
+
+    def context_for(self, seat: Seat) -> dict[str, list[str]]:
+        """For a seat that cannot open files: each path of the context that fits its prompt whole."""
+        snapshot, brief, shown = self.tree.snapshot, self.plan.brief, dict[str, list[str]]()
+        # Half is kept for what later rounds add.
+        room = min((seat.context_tokens or _CONTEXT_BYTES) * BYTES_PER_TOKEN // 2, _CONTEXT_BYTES)
+        room -= sum(file.size for file in snapshot.artifacts.values())
+        paths = (*self.plan.also_read, *(check.path for check in brief.checks), *brief.context * (not snapshot.change))
+        for path in dict.fromkeys(map(posixpath.normpath, paths)):
+            under = (name for name in snapshot.context if path in (".", name) or name.startswith(f"{path}/"))
+            names = [name for name in under if name not in shown and not name.startswith(BEFORE)]
+            if (size := sum((snapshot.texts.get(name) or snapshot.context[name]).size for name in names)) <= room:
+                room -= size
+                contents = zip(names, self.tree.contents(names), strict=True)
+                shown |= {name: split_lines(content) for name, content in contents if content}
+        return shown
+
+    def _lacks_files(self, seat: Seat) -> bool:
+        return not seat.has_files and len(self.context_for(seat)) < len(self.tree.snapshot.context)
 
     def masked(self, ledger: Ledger, packets: Mapping[str, Packet]) -> tuple[str, ...]:
         """The rows in which a name is masked."""

@@ -38,8 +38,12 @@ def freeze_request(request: Request, gate: bool = False) -> Frozen:
     brief = request.brief
     if gate and brief.kind != "approval":
         raise BadInput(f"--gate is for approvals, and the kind here is {brief.kind}. Add --approve, or a Kind section.")
-    snapshot = request.snapshot or freeze.freeze(request.root, brief.artifacts, brief.context, request.path)
-    return Frozen(request, LedgerPlan(brief, terms(brief, snapshot), gate), snapshot)
+    root, snapshot = request.root, request.snapshot
+    if snapshot is None:
+        snapshot = freeze.freeze(root, brief.artifacts, brief.context, request.path, request.places)
+    elif request.also_read:
+        snapshot = freeze.with_context(snapshot, freeze.freeze(root, [], request.also_read, places=request.places))
+    return Frozen(request, LedgerPlan(brief, terms(brief, snapshot), gate, also_read=request.also_read), snapshot)
 
 
 def with_checks(frozen: Frozen, say: Callable[[str], None], sandbox: "Sandbox | None" = None) -> Frozen:

@@ -29,6 +29,7 @@ from tribunal.records.value import Value
 from tribunal.replies.json import is_json, stray_words
 from tribunal.runs.caller import Caller, Question
 from tribunal.seats.failures import Cause
+from tribunal.seats.seat import Seat
 
 T = TypeVar("T")
 
@@ -46,14 +47,18 @@ class LedgerSteps:
         self.state, self.caller, self.run, self.plan = state, caller, state.run, state.plan
         self.tree = Tree(state.in_view, self.run.root)
         self.cite = Citations(self.tree, self.plan.brief.text)
-        own_names = {info.id: [info.family] for info in self.run.start.seats}
-        own_names |= {id: seat.own_names for id, seat in caller.seats.items()}
-        named = [name for name in state.snapshot.context if name not in state.snapshot.generated]
-        for seat in caller.seats.values() if named and not self.plan.terms.diff else ():
-            if not seat.has_files:
-                listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
-                self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
+        own_names = {id: [info.family for info in self.run.seating.heard(id)] for id in self.run.names}
+        own_names |= {id: [*own_names[id], *seat.own_names] for id, seat in caller.seats.items()}
         self.prompts = Prompts(self.plan, self.tree, own_names, caller.sandbox is not None, caller.settings.toolchain)
+        for seat in caller.seats.values() if not self.plan.terms.diff else ():
+            if not (seat.has_files or seat.has_tools):
+                self._note_missing_context(seat)
+
+    def _note_missing_context(self, seat: Seat) -> None:
+        given = {*self.prompts.context_for(seat), *self.state.snapshot.generated}
+        if named := [name for name in self.state.snapshot.context if name not in given]:
+            listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
+            self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
 
     @property
     def ledger(self) -> Ledger:

@@ -12,7 +12,7 @@ from tribunal.lint.pages import MarkdownBlock
 from tribunal.records import retro
 
 SECTIONS = {
-    "agreement": r"independent agreement",
+    "agreement": r"independent agreement|agreement in round 0",
     "resolved": r"resolved",
     "dissent": r"(?:surviving )?dissent",
     "record": r"(?:the |process )?record\b",

@@ -1,4 +1,4 @@
-"""Start a run of any protocol, or go on with one, and see it as far as it will go."""
+"""Start a run of any protocol, and see it as far as it will go."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
@@ -12,16 +12,14 @@ from msgspec.structs import replace
 
 from tribunal import disk, loop, protocols
 from tribunal.errors import BadInput, Incomplete, Waiting
-from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.ledger.entries import DroppedSeat
 from tribunal.records.result import DryRun, Result
 from tribunal.runs import archive, attempts
 from tribunal.runs.caller import Caller, Caps, seat_infos
-from tribunal.runs.events import ASKED, DECLINED
 from tribunal.runs.progress import Progress
 from tribunal.runs.request import Request
 from tribunal.runs.run import Run
+from tribunal.runs.seating import Seating
 from tribunal.runs.view import REPORT
 from tribunal.seats import config as configs
 from tribunal.seats import select
@@ -40,6 +38,8 @@ class Options(TypedDict, total=False):
     """What the function of every protocol takes. The command's flags for them are in `cli/options.py`."""
 
     seats: Sequence[str]
+    one_family: bool
+    timeout: float | None
     config: Place | None
     project: Place | None
     out: Place | None
@@ -51,7 +51,7 @@ class Options(TypedDict, total=False):
 
 def with_options(function: Function) -> Function:
     """Spell the options out in the function's signature, fill in those not given, and refuse any other keyword."""
-    signature, defaults = inspect.signature(function), {"seats": (), "dry_run": False}
+    signature, defaults = inspect.signature(function), {"seats": (), "one_family": False, "dry_run": False}
     *own, _ = signature.parameters.values()
     shared = (
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=defaults.get(name), annotation=kind)
@@ -76,13 +76,14 @@ class Launch:
         self.seat_names, self.is_dry_run = options["seats"], options["dry_run"]
         self.config, self.project, self.out = path(options["config"]), path(options["project"]), path(options["out"])
         self.caps, self.checks = Caps(options["max_calls"], options["max_cost"]), checks
+        self.one_family, self.timeout = options["one_family"], options["timeout"]
         self.progress = options["progress"] or Progress()
         if self.out:
             archive.refuse_occupied(self.out)
 
     @cached_property
     def settings(self) -> Config:
-        return configs.load(self.config)
+        return with_flags(configs.load(self.config), self.one_family, self.timeout)
 
     def start(
         self,
@@ -100,11 +101,13 @@ class Launch:
         `home` is where its folder is made, if not in the project. `prepare` is given the run before any call.
         """
         if self.is_dry_run:
-            return preview
+            return replace(preview, notices=[*Seating(seat_infos(seats), (), ()).notices(), *preview.notices])
         for seat in seats:
             seat.prepare(self.progress.say)
+        config = str(self.config.resolve()) if self.config else None
+        paid_by_key = tuple(seat.name for seat in seats if select.spends_a_key(seat.name, self.settings))
         with (
-            _before_any_call(),
+            before_any_call(),
             Run.create(
                 preview.protocol,
                 title=request.brief.title,
@@ -114,7 +117,7 @@ class Launch:
                 plan=plan,
                 root=request.root,
                 out=self.out,
-                memo=archive.Memo(str(self.config.resolve()) if self.config else None, self.checks),
+                memo=archive.Memo(config, self.checks, self.timeout, paid_by_key, bool(request.places)),
                 home=home,
                 on_folder=attempts.note,
             ) as run,
@@ -122,62 +125,6 @@ class Launch:
             prepare(run)
             by_id = dict(zip(run.names, seats, strict=True))
             return go_on(Caller(run, by_id, self.caps, self.progress, self.settings, sandbox))
-
-
-def resume(
-    run: Place | None = None,
-    *,
-    config: Place | None = None,
-    without: Sequence[str] = (),
-    checks: str | None = None,
-    max_calls: int | None = None,
-    max_cost: float | None = None,
-    progress: Progress | None = None,
-) -> Result:
-    """Go on with a run, by default the latest. No finished call is made again."""
-    progress, caps = progress or Progress(), Caps(max_calls, max_cost)
-    select.refuse_recursion()
-    with _before_any_call(), Run.open(attempts.latest() if run is None else archive.find(Path(run))) as opened:
-        if opened.journal.concluded:
-            progress.say(f"{opened.shown} is already finished, so nothing was resumed. This is its stored result.")
-            return go_on(Caller(opened, {}, caps, progress))
-        return go_on(reopen(opened, config, without, checks, caps, progress))
-
-
-def reopen(
-    run: Run,
-    config: Place | None,
-    without: Sequence[str],
-    checks: str | None,
-    caps: Caps,
-    progress: Progress,
-    thaw: bool = True,
-) -> Caller:
-    """The run's seats again, from the user's config and never from the run."""
-    state = protocols.state(run)
-    before = {each.seat for each in run.entries("without", DroppedSeat)}
-    dropped = before | {_seat_id(run, name) for name in without}
-    if dropped and not state.can_drop_seats:
-        raise BadInput(
-            f"--without works only on a panel. In {run.start.protocol}, every seat has a role that the run needs."
-        )
-    if dropped and len(run.names) - len(dropped) < 2:
-        raise BadInput("without that seat, fewer than two families would remain. Fix the seat, or start a new run.")
-    memo = archive.remembered(run.start.id)
-    memo = archive.Memo(str(Path(config).resolve()) if config else memo.config, checks or memo.checks)
-    settings = configs.load(path(memo.config))
-    seats = _seats_again(run, settings, dropped)
-    confined = consented(memo.checks, settings) if state.runs_checks else None
-    if memo.checks == "off" and run.recall(ASKED, bool):
-        run.step(DECLINED, bool, lambda: True)
-    archive.remember(run.start.id, memo)
-    if thaw:
-        freeze.thaw(state.view().snapshot, run.root, run.folder)
-    for seat in seats.values():
-        seat.prepare(progress.say)
-    for id in sorted(dropped - before):
-        run.enter("without", DroppedSeat(id))
-    return Caller(run, seats, caps, progress, settings, confined)
 
 
 def go_on(caller: Caller) -> Result:
@@ -209,38 +156,20 @@ def consented(checks: str | None, settings: Config) -> "Sandbox | None":
     return sandbox.working(settings)
 
 
+def with_flags(settings: Config, one_family: bool, timeout: float | None) -> Config:
+    if timeout is not None and not 0 < timeout < float("inf"):
+        raise BadInput(f"--timeout is {timeout:g}. It must be a number of seconds above 0.")
+    return replace(settings, one_family=settings.one_family or one_family, timeout=timeout)
+
+
 def path(place: Place | None) -> Path | None:
     return None if place is None else Path(place)
 
 
 @contextmanager
-def _before_any_call() -> Iterator[None]:
+def before_any_call() -> Iterator[None]:
     """Later faults of the disk are caught by `go_on`, and leave the run incomplete."""
     try:
         yield
     except OSError as error:
         raise BadInput(f"{disk.fault(error)}. Fix that, then run the command again.") from None
-
-
-def _seats_again(run: Run, settings: Config, dropped: set[str]) -> dict[str, Seat]:
-    seats = {}
-    for info in (info for info in run.start.seats if info.id not in dropped):
-        if info.name not in settings.seats and info.kind in ("command", "endpoint", "local", "manual"):
-            raise BadInput(
-                f"this run's seat {info.name} is not in your config. Give the config that has it with --config."
-            )
-        seats[info.id] = seat = select.build(info.name, settings)
-        if seat.family != info.family:
-            raise BadInput(
-                f"seat {info.name} was of the family {info.family} and is now {seat.family}. "
-                "Restore that seat in your config, or start a new run."
-            )
-        seat.check()
-    return seats
-
-
-def _seat_id(run: Run, name: str) -> str:
-    ids = {id: id for id in run.names} | {name: id for id, name in run.names.items()}
-    if name not in ids:
-        raise BadInput(f'this run has no seat "{name}". Its seats are {", ".join(run.names.values())}.')
-    return ids[name]

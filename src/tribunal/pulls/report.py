@@ -73,7 +73,8 @@ class Report:
         if scripted := ", ".join(seat.name for seat in self.result.seats if seat.scripted):
             words = f"These seats are scripted, not models: {scripted}."
             found.append(_caution("scripted", "warning", "Scripted seats", words))
-        return found
+        seating = (_caution("seats", "note", "The seats", words) for words in self.result.notices)
+        return [*found, *seating]
 
     def _of_verdict(self) -> Iterator[Entry]:
         result, decision = self.result, self.result.decision

@@ -67,6 +67,7 @@ class SeatRow(Struct, frozen=True):
     input_tokens: int | None
     output_tokens: int | None
     cost_usd: float | None
+    effort: str | None = None
 
 
 class QuestionRow(Struct, frozen=True):
@@ -172,6 +173,10 @@ class Result(Struct, frozen=True, kw_only=True):
     coverage: Coverage | None = None
     remarks: list[RemarkRow] = []
     seats: list[SeatRow]
+    one_family: bool = False
+    """Some seats are of one model family, so their agreement is not independent."""
+    notices: list[str] = []
+    """What to read before the result."""
     notes: list[str] = []
     message: str | None = None
     """Why it is not done, and what to do."""
@@ -194,6 +199,7 @@ class DryRun(Struct, frozen=True, kw_only=True):
     checks: list[str] = []
     """The brief's own commands, which a dry run does not run."""
     checks_in_sandbox: bool = False
+    notices: list[str] = []
     min_calls: int
     max_calls: int
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from tribunal.errors import MalformedReply
+from tribunal.replies import tone
 from tribunal.replies.cleaning import clean
 
 T = TypeVar("T")
@@ -34,13 +35,13 @@ def as_evidence(cites: Iterable[Cite], words: str = "") -> str:
 def read_json(raw: str, kind: type[T], is_all_clear: Callable[[T], object] = lambda _: False) -> T:
     """Forgives a null for a key that does not apply, a real line break in a string, and words around the JSON.
 
-    Words never go with an all-clear, since they could be the objection.
+    Only small talk goes with an all-clear, since other words could be the objection.
     """
     try:
         said = msgspec.json.decode(msgspec.json.encode(parsed(raw)), type=kind)
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise MalformedReply(f"its JSON is not as asked: {error}") from None
-    if stray_words(raw) and is_all_clear(said):
+    if (words := stray_words(raw)) and is_all_clear(said) and not tone.is_small_talk(words):
         raise MalformedReply("it has words outside its JSON. Put any objection in the JSON, and leave out the rest")
     return said
 

@@ -59,17 +59,17 @@ _APPROVAL = _any_of(
 
 # No sentence in these words alone can report a defect, set a condition or admit that something went unread.
 _SMALL_TALK = frozenset(
-    """a about above all am an analysis analyze analyzed and answer answers any anything are artifact artifacts
-    as asked assessment at begin below brief by callers can carefully certainly change changed changes check checked
+    """a about above all am an analysis analyze analyzed and answer answers any anything are artifact artifacts as asked
+    assessment at based begin below brief by callers can carefully certainly change changed changes check checked
     checking claim claims clear closing code comes complete completed conclusion context correct detail details diff
     done else end enough everything examine examined examining file files final findings fine folder follow following
-    follows for form format from full further give glad goes going good got great happy has have hello help helps here
-    here's hi hope i i'd i'll i'm i've in inspect inspected inspecting into is it it's its itself know let let's like
-    lines look looked looking looks markdown me module more my next now of ok okay on open opened our over overall patch
-    position project question questions read reading ready reassured recommendation related relevant requested response
-    review reviewed reviewing round sound source start starting summary sure surrounding take tests text thank thanks
-    that that's the then these this those through to understood us verdict verified verify we what whole will with
-    working write you your""".split()
+    follows for form format formatted from full further give glad goes going good got great happy has have hello help
+    helps here here's hi hope i i'd i'll i'm i've in inspect inspected inspecting into is it it's its itself json know
+    let let's like lines look looked looking looks markdown me module more my next now of ok okay on open opened our
+    over overall patch position project question questions read reading ready reassured recommendation related relevant
+    requested response review reviewed reviewing round sound source start starting structured summary sure surrounding
+    take tests text thank thanks that that's the then these this those through to understood us verdict verified verify
+    we what whole will with working write you your""".split()
 )
 _AN_ORDER = re.compile(r"(?:(?:now|then|next|and) )?(?:read|check|review|verify|look|write|change|complete|correct) ")
 _COURTESY = _any_of(

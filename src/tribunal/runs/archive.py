@@ -107,6 +107,11 @@ class Memo(msgspec.Struct, frozen=True):
 
     config: str | None = None
     checks: str | None = None
+    timeout: float | None = None
+    paid_by_key: tuple[str, ...] = ()
+    """The seats that the user named, and that no line of their config lets spend an API key."""
+    is_own: bool = False
+    """The user began the run here, and named files for it."""
 
 
 def remember(run_id: str, memo: Memo) -> None:

@@ -63,7 +63,7 @@ class Question(Generic[T]):
 class SeatFailed(Incomplete):
     def __init__(self, id: str, seat: Seat, cause: Cause, detail: str) -> None:
         super().__init__(f"{failures.describe(seat.name, cause, detail)} {seat.cure(cause)}")
-        self.seat = id
+        self.seat, self.cause = id, cause
 
 
 class NeedsUser(Waiting):
@@ -79,7 +79,7 @@ class _Stopped(Incomplete):
 
 def seat_infos(seats: list[Seat]) -> list[SeatInfo]:
     return [
-        SeatInfo(id, seat.name, seat.family, seat.kind, seat.model, seat.config.scripted)
+        SeatInfo(id, seat.name, seat.family, seat.kind, seat.model, seat.config.scripted, seat.effort)
         for id, seat in zip(seat_ids(len(seats)), seats, strict=True)
     ]
 
@@ -196,6 +196,8 @@ class Caller:
                 call = past.pop(0) if past else await self._call(id, question, complaint, unread)
                 answer = self.run.answer(call)
                 cause, complaint = _read(question, call, answer, usable)
+                if cause == "out of shape" and id in self.seats:
+                    self.seats[id].after_malformed_answer()
                 if fresh:
                     trouble = cause or (complaint and "incomplete")
                     self.progress.finished(self.run.names[id], question.step, call.seconds, trouble or None)
@@ -241,7 +243,7 @@ class Caller:
                     answer_digest=disk.digest(reply.text),
                     seconds=round(time.monotonic() - began, 2),
                     cause=reply.cause,
-                    detail=text.line(environment.scrub(reply.detail, seat.config)),
+                    detail=text.line(environment.scrub(reply.detail, seat.secrets)),
                     model=reply.model,
                     input_tokens=reply.input_tokens,
                     output_tokens=reply.output_tokens,
@@ -271,12 +273,19 @@ class Caller:
             self._in_flight -= 1
         if reply.cause == "no schema":
             seat.takes_schema = False
-            return await self._send(seat, question, word, stem, copy)
-        return prompt, reply
+        elif reply.cause == "no tools":
+            seat.has_tools = seat.has_files = False
+            self.run.note(f"Seat {seat.name} does not take tools, so it saw only the files that were in its prompt.")
+        else:
+            return prompt, reply
+        return await self._send(seat, question, word, stem, copy)
+
+    def _needs_files(self, seat: Seat) -> bool:
+        return seat.has_files or (seat.has_tools and bool(self._snapshot.context))
 
     async def _make_copies(self, id: str) -> None:
         """Calls that begin together get their copies together."""
-        if self.seats[id].has_files and not self._idle[id]:
+        if self._needs_files(self.seats[id]) and not self._idle[id]:
             self._without_copy.append(id)
             await asyncio.sleep(0)
             ids, self._without_copy = self._without_copy, []
@@ -288,7 +297,7 @@ class Caller:
     def _copy(self, id: str, step: str) -> Iterator[Copy]:
         """The seat's own copy, made again only if it wrote in it."""
         seat, idle = self.seats[id], self._idle[id]
-        copy = idle.pop() if idle else Copy(self._snapshot if seat.has_files else Snapshot(), self.run.root)
+        copy = idle.pop() if idle else Copy(self._snapshot if self._needs_files(seat) else Snapshot(), self.run.root)
         try:
             yield copy
             written = copy.changes()
@@ -324,6 +333,8 @@ class Caller:
             return Halt(True, str(error))
         stops, answered = (error.stops, error.answered) if isinstance(error, _Stopped) else ([error], [])
         message = f'{"; ".join(dict.fromkeys(map(str, stops)))}, then run "tribunal resume RUN".'
+        if spent := next((s for s in stops if isinstance(s, SeatFailed) and s.cause in ("quota", "refused")), None):
+            message += f" To seat another model in its place, add --replace {spent.seat}=SEAT."
         if answered:
             message += f" The answer of {' and '.join(answered)} is saved."
         return Halt(

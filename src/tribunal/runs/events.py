@@ -23,10 +23,19 @@ class SeatInfo(Value, frozen=True):
     kind: str
     model: str | None = None
     scripted: bool = False
+    effort: str | None = None
 
     @property
     def label(self) -> str:
         return f"{self.name} (scripted)" if self.scripted else self.name
+
+
+class Replacement(Value, frozen=True):
+    """The user seated another model in a seat's place. It has that seat's id."""
+
+    seat: SeatInfo
+    after: int
+    """How many calls the run had made."""
 
 
 class Start(Value, frozen=True):

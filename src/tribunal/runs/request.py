@@ -1,21 +1,24 @@
 """What the user asked for, as a brief: read from a file, or written from a question or a diff."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from tribunal import disk, limits, templating, text
 from tribunal.errors import BadInput
-from tribunal.evidence import freeze
+from tribunal.evidence import freeze, named
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.records.brief import Brief, Option
 from tribunal.records.result import DryRun, PlannedSeat
 from tribunal.runs.run import seat_ids
 from tribunal.seats.seat import Seat
+
+NO_FILES = 'No files were sent to the models. To send this project, put "." after the question, or name some files.'
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,24 @@ class Request:
     path: Path | None = None
     snapshot: Snapshot | None = None
     """A diff is frozen as it is read."""
+    places: named.Places = field(default_factory=dict)
+    also_read: tuple[str, ...] = ()
+    """The context that the user added, which the brief's text does not name."""
+
+    def with_context(self, paths: Sequence[str | os.PathLike[str]], project: Path | None) -> "Request":
+        given = list(map(Path, paths))
+        if named.STDIN in given and "stdin" in self.places:
+            raise BadInput('"-" is given twice, and stdin can be read only once.')
+        names, places = named.locate(given, self.root, _base(given, self.root, project), self.places)
+        brief = replace(self.brief, context=(*self.brief.context, *names))
+        return dataclasses.replace(self, brief=brief, places={**self.places, **places}, also_read=tuple(names))
 
 
 def from_file(path: Path, project: Path | None) -> Request:
     from tribunal.records.brief_reader import read_brief  # Its parser is slow to load, and a question needs none.
 
+    if path == named.STDIN:
+        raise BadInput('"-" is what is piped in, and needs a question: tribunal panel -q QUESTION -')
     source = disk.read_text(path, "brief")
     try:
         brief = read_brief(source)
@@ -43,8 +59,16 @@ def from_file(path: Path, project: Path | None) -> Request:
 
 
 def from_question(
-    question: str, paths: Sequence[Path], approve: bool, options: Sequence[str], project: Path | None, words: int = 800
+    question: str,
+    paths: Sequence[Path],
+    approve: bool,
+    options: Sequence[str],
+    project: Path | None,
+    words: int = 800,
+    by_user: bool = True,
+    again: named.Places | None = None,
 ) -> Request:
+    """Paths that are not `by_user` are held to the project, as a brief's are. `again` has frozen files to add."""
     question = text.printable(os.fsencode(question).decode(errors="replace")).strip()
     if not question:
         raise BadInput("the question is empty.")
@@ -55,17 +79,24 @@ def from_question(
     if len(options) == 1 or len(options) > 26 or not all(option.strip() for option in options):
         raise BadInput("a choice needs from 2 to 26 of --option, and none empty.")
     root = project.resolve() if project else freeze.project_root(None, [])
-    base = root if project and not all(path.exists() for path in paths) else Path.cwd()
+    base = _base(paths, root, project)
+    names, places = (
+        named.locate(paths, root, base) if by_user else ([named.in_project(base / p, root) for p in paths], {})
+    )
     brief = Brief(
         text="",
         title=text.line(question.split("\n")[0])[:200],
         questions=(question,),
         kind="approval" if approve else "choice" if options else "open",
-        artifacts=tuple(os.path.relpath(full.parent.resolve() / full.name, root) for full in map(base.joinpath, paths)),
+        artifacts=(*names, *(again or ())),
         max_words=words,
         options=tuple(Option(label, text.line(option)) for label, option in zip(seat_ids(26), options, strict=False)),
     )
-    return written(brief, root)
+    return dataclasses.replace(written(brief, root), places={**places, **(again or {})})
+
+
+def _base(paths: Sequence[Path], root: Path, project: Path | None) -> Path:
+    return root if project and not all(path.exists() or path == named.STDIN for path in paths) else Path.cwd()
 
 
 def written(brief: Brief, root: Path) -> Request:

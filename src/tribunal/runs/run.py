@@ -21,8 +21,9 @@ from tribunal.evidence.store import Store
 from tribunal.records.brief import Amendment
 from tribunal.records.result import SeatRow
 from tribunal.runs import archive, locks, receipts
-from tribunal.runs.events import Action, Call, Concluded, SeatInfo, Start
+from tribunal.runs.events import Action, Call, Concluded, Replacement, SeatInfo, Start
 from tribunal.runs.journal import Journal
+from tribunal.runs.seating import Seating
 
 T = TypeVar("T")
 BRIEF = "brief.md"
@@ -35,6 +36,7 @@ class Run:
         self.start: Start = journal.events[0].read(Start)
         self.root = Path(os.path.normpath(folder / self.start.project))
         self.calls: list[Call] = [event.read(Call) for event in journal.of("call")]
+        self._replacements = [event.read(Replacement) for event in journal.of("replacement")]
 
     @classmethod
     def read(cls, folder: Path) -> "Run":
@@ -128,8 +130,20 @@ class Run:
         return self.folder.parent.name == archive.in_cache(self.root).name
 
     @property
+    def seating(self) -> Seating:
+        return Seating(self.start.seats, self._replacements, self.calls)
+
+    @property
+    def seats(self) -> Sequence[SeatInfo]:
+        return self.seating.shown if self._replacements else self.start.seats
+
+    @property
     def names(self) -> dict[str, str]:
-        return {info.id: info.name for info in self.start.seats}
+        return {info.id: info.name for info in self.seats}
+
+    def replace_seat(self, seat: SeatInfo) -> None:
+        self._replacements.append(made := Replacement(seat, len(self.calls)))
+        self.journal.append("replacement", "", made)
 
     @property
     def briefs(self) -> list[str]:
@@ -249,9 +263,10 @@ class Run:
 
     def seat_rows(self) -> list[SeatRow]:
         rows = []
-        for info in self.start.seats:
+        for info in self.seats:
             calls = [call for call in self.calls if call.seat == info.id]
-            model = next((call.model for call in calls if call.model), info.model)
+            is_replaced = any(each.seat.id == info.id for each in self._replacements)
+            model = info.model if is_replaced else next((call.model for call in calls if call.model), info.model)
             tokens = [total([getattr(call, key) for call in calls]) for key in ("input_tokens", "output_tokens")]
             cost = total([call.cost_usd for call in calls])
             rows.append(
@@ -266,6 +281,7 @@ class Run:
                     tokens[0],
                     tokens[1],
                     cost,
+                    info.effort,
                 )
             )
         return rows

@@ -54,7 +54,8 @@ class State(ABC, Generic[Plan, Conclusion, Shown]):
 
     def reread(self, step: str, read: Callable[[str], object], seat: str | None = None) -> Iterator[object]:
         """What `read` makes of each stored answer in that step: of any seat, or of the one with that name."""
+        names = {info.id: info.name for info in self.run.start.seats}
         for call in self.run.calls:
-            if call.step == step and seat in (None, self.run.names[call.seat]):
+            if call.step == step and seat in (None, names[call.seat]):
                 with suppress(MalformedReply, BadInput):
                     yield read(self.run.answer(call))

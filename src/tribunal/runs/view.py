@@ -49,13 +49,22 @@ class View(ABC):
     def notes(self) -> list[str]:
         return [*left_out(self.snapshot), *self.run.notes]
 
+    @property
+    def notices(self) -> list[str]:
+        """Every output has these on its first screen."""
+        return list(self.run.seating.notices())
+
+    @property
+    def one_family(self) -> bool:
+        return self.run.seating.is_one_family
+
     @cached_property
     def seats(self) -> list[SeatRow]:
         return self.run.seat_rows()
 
     @cached_property
     def who(self) -> dict[str, str]:
-        return {info.id: info.label for info in self.run.start.seats}
+        return {info.id: info.label for info in self.run.seats}
 
     @property
     def seconds(self) -> float:
@@ -84,6 +93,8 @@ class View(ABC):
             "calls": len(run.calls),
             "cost_usd": run.cost_usd,
             "seats": self.seats,
+            "one_family": self.one_family,
+            "notices": self.notices,
             "notes": self.notes,
             "message": run.with_run_path(halt.message) if halt else None,
         }

@@ -15,7 +15,9 @@ from tribunal.seats.embedding import Embeddings
 from tribunal.seats.websearch import Search
 
 T = TypeVar("T")
-KINDS = ("adapter", "command", "url", "local", "manual")
+KINDS = ("adapter", "provider", "command", "url", "local", "manual")
+_PAIRS = (("shell", "command"), ("ollama", "url"))
+Api = Literal["chat", "responses"]
 Positive = Annotated[int, Meta(gt=0)]
 Word = Annotated[str, Meta(min_length=1)]
 _CURES = {
@@ -27,6 +29,7 @@ _CURES = {
 
 class SeatConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     adapter: Word | None = None
+    provider: Word | None = None
     command: Annotated[list[str | int | float], Meta(min_length=1)] | Word | None = None
     url: Word | None = None
     local: Word | None = None
@@ -34,14 +37,18 @@ class SeatConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     family: Word | None = None
     model: Word | None = None
     match_model: Word | None = None
+    effort: Annotated[str, Meta(pattern=r"^[\w.-]+$")] | None = None
     parallel: Positive = 8
     timeout: Annotated[float, Meta(gt=0)] = limits.CALL_SECONDS
     key_env: Word | None = None
+    key_header: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z\d-]*$")] | None = None
+    api: Api | None = None
+    own_login: bool = False
     args: list[str | int | float] = []
     env: list[str] | dict[str, str | int | None] = []
     files: bool | None = None
     tty: bool | None = None
-    schema: bool = True
+    schema: bool | None = None
     context: Positive | None = None
     scripted: bool = False
 
@@ -51,6 +58,7 @@ class SeatConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    one_family: bool = False
     checks: Literal["off", "sandbox"] = "off"
     check_timeout: Annotated[float, Meta(gt=0)] = limits.CHECK_SECONDS
     toolchain: list[str] = []
@@ -67,6 +75,8 @@ class _File(_Settings, frozen=True):
 class Config(_Settings, frozen=True):
     seats: dict[str, SeatConfig] = {}
     path: Path | None = None
+    timeout: float | None = None
+    """From the command line, for every seat."""
 
 
 def default_path() -> Path:
@@ -84,9 +94,11 @@ def load(path: Path | None) -> Config:
         if not re.fullmatch(r"\w[\w.-]{0,39}", name):
             raise BadInput(f"{where}: a seat's name is letters, digits, dots and dashes, 40 at most.")
         seats[name] = seat = convert(settings, SeatConfig, where)
-        if seat.match_model and not (seat.url or (seat.adapter and not seat.command)):
-            raise BadInput(f"{where}: match_model is for a seat that is told its model, by an adapter or a url.")
-        if len(seat.kinds) != 1 and (seat.adapter, *seat.kinds[1:]) not in (("shell", "command"), ("ollama", "url")):
+        is_told = seat.url or seat.provider or (seat.adapter and not seat.command)
+        if (setting := "match_model" if seat.match_model else "effort" if seat.effort else None) and not is_told:
+            raise BadInput(f"{where}: {setting} is for a seat that is told its model, by an adapter or a url.")
+        is_pair = seat.kinds == ["provider", "url"] or (seat.adapter, *seat.kinds[1:]) in _PAIRS
+        if len(seat.kinds) != 1 and not is_pair:
             raise BadInput(f"{where}: give exactly one of {', '.join(KINDS)}.")
     return Config(
         seats=seats, path=path.resolve(), **{name: getattr(file, name) for name in _Settings.__struct_fields__}

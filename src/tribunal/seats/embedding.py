@@ -1,5 +1,6 @@
 """How close two texts are in meaning, by a local model or an OpenAI-compatible endpoint."""
 
+import importlib.util
 from collections.abc import Callable
 
 import msgspec
@@ -33,6 +34,11 @@ def prepare(settings: Embeddings, say: Callable[[str], None]) -> None:
     extras.require("draft", "comparing drafts")
     if settings.url:
         _service(settings.url, settings.key_env)
+    elif not importlib.util.find_spec("onnxruntime"):
+        raise BadInput(
+            "comparing drafts needs onnxruntime, which is not made for every Python and system. "
+            "Install it, use Python 3.13, or give an embeddings endpoint in the config."
+        )
     else:
         from tribunal.seats.encoder import Encoder
 

@@ -1,45 +1,27 @@
-"""A seat behind an OpenAI-compatible endpoint: Ollama, vLLM, a hosted gateway."""
+"""A seat behind an OpenAI-compatible API: a provider's, a gateway's, or a server of the user's own."""
 
+import asyncio
 import os
 import re
-from collections.abc import Callable
-from typing import Any
+import time
+from collections.abc import Callable, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from tribunal import limits
 from tribunal.errors import BadInput
-from tribunal.seats import failures, http
+from tribunal.seats import chat_api, failures, file_tools, http, responses_api, service, wire
 from tribunal.seats.config import SeatConfig
-from tribunal.seats.seat import Reply, Seat, SeatRequest
+from tribunal.seats.failures import Cause
+from tribunal.seats.file_tools import FileTools
+from tribunal.seats.seat import BYTES_PER_TOKEN, Reply, Seat, SeatRequest
+from tribunal.seats.wire import Json, Turn
 
-
-class _Part(msgspec.Struct):
-    type: str = "text"
-    text: str = ""
-
-
-class _Message(msgspec.Struct):
-    content: str | list[_Part] | None = None
-    refusal: str | None = None
-
-
-class _Choice(msgspec.Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(msgspec.Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    cost: float | None = None
-
-
-class _Completion(msgspec.Struct):
-    choices: list[_Choice]
-    model: str | None = None
-    usage: _Usage | None = None
-    system_fingerprint: str | None = None
+_KEPT_FOR_ANSWER = 0.15
+"""The share of the context that tools may not fill."""
+_ABOUT_A_SCHEMA = re.compile(r"response.?(?:format|mime)|schema|grammar|json mode", re.I)
+_ABOUT_TOOLS = re.compile(r"\btool|function.?call", re.I)
 
 
 class EndpointSeat(Seat):
@@ -48,35 +30,103 @@ class EndpointSeat(Seat):
 
     def __init__(self, name: str, config: SeatConfig) -> None:
         super().__init__(name, config)
-        self.takes_schema = config.schema
-        self.url = (config.url or "").rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        self.takes_schema = config.schema is not False
+        # A server may ignore tools without a word. Unless it is known not to, the files are in the prompt as well.
+        self.has_tools, self.has_files = config.files is not False, bool(config.files)
+        self.api: wire.Api = responses_api if config.api == "responses" else chat_api
         if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::\d{1,5})?/[!-~]*", self.url):
             raise BadInput(f"the url of seat {name} must be like http://HOST:PORT/v1.")
         if not config.model:
             raise BadInput(f"seat {name} has a url, so it needs a model too.")
 
-    def check(self) -> None:
-        if self.config.key_env and not os.environ.get(self.config.key_env):
-            raise BadInput(f"seat {self.name} takes its key from the variable that key_env names, which is not set.")
+    @property
+    def url(self) -> str:
+        return service.address(self.config.url or "", self.api.PATH, chat_api.PATH, responses_api.PATH)
 
-    def cure(self, cause: failures.Cause) -> str:
-        return "Check the key that its key_env names" if cause == "not logged in" else super().cure(cause)
+    def check(self) -> None:
+        if not self.config.key_env:
+            return
+        # Where the user wrote key_env, they may have put the key itself there.
+        variable = self.config.key_env if self._names_a_variable else "the variable that key_env names"
+        if not (key := os.environ.get(self.config.key_env, "").strip()):
+            raise BadInput(f"seat {self.name} takes its key from {variable}, which is not set.")
+        if not re.fullmatch(r"[ -~]*", key):
+            raise BadInput(f"the key of seat {self.name} holds a line break or a character that is not ASCII.")
+
+    @property
+    def _names_a_variable(self) -> bool:
+        return bool(re.fullmatch(r"[A-Z]+(?:_[A-Z\d]+)+", self.config.key_env or ""))
+
+    def cure(self, cause: Cause) -> str:
+        if cause == "not logged in":
+            return f"Check the key in {self.config.key_env}" if self.config.key_env else "Give it a key, with key_env"
+        return "Add credit, or wait until its limit resets" if cause == "quota" else super().cure(cause)
+
+    def after_malformed_answer(self) -> None:
+        """Some servers take a schema and ignore it. The text form needs no help from them."""
+        self.takes_schema = False
 
     async def call(self, request: SeatRequest) -> Reply:
-        body = {"model": self.model, **chat_request(request), **self.sampling}
-        response = await post(self.url, body, self.config, lambda busy: _failure(busy, request).cause != "quota")
+        deadline, since, replies = time.monotonic() + self.config.timeout, list[Json](), list[Reply]()
+        offered = file_tools.wording().tools if self.has_tools and any(request.copy.project.iterdir()) else []
+        room = (self.context_tokens or 0) * BYTES_PER_TOKEN * (1 - _KEPT_FOR_ANSWER) - len(request.prompt.encode())
+        tools, must_answer = FileTools(request.copy.project, int(room)), False
+        while True:
+            turn = await self._turn(request, since, offered, must_answer, deadline)
+            replies.append(turn.reply)
+            if turn.reply.cause or not turn.calls:
+                return _in_all(replies)
+            if must_answer:
+                return replace(_in_all(replies), cause="cut off", detail="it went on calling tools, and gave no answer")
+            if must_answer := tools.room <= 0 or len(replies) > limits.TOOL_TURNS:
+                tools.room = 0
+            since += turn.said
+            for call in turn.calls:
+                since.append(self.api.result(call, await asyncio.to_thread(tools.run, call)))
+
+    async def _turn(
+        self, request: SeatRequest, since: Sequence[Json], tools: Sequence[Json], must_answer: bool, deadline: float
+    ) -> Turn:
+        def failure(response: http.Response) -> Reply:
+            return self._failure(response, bool(request.schema), bool(tools) and not since)
+
+        body = {"model": self.model, **self.api.body(request, since, tools, self.effort, self.sampling)}
+        body |= {"tool_choice": "none"} if must_answer and tools else {}
+        response = await post(
+            self.url, body, self.config, lambda busy: failure(busy).cause in ("rate limit", "error"), deadline
+        )
         if isinstance(response, Reply):
-            return response
-        return read_completion(response.body, request) if response.status == 200 else _failure(response, request)
+            return Turn(response)
+        if response.status in (404, 405) and self.api is responses_api and not since:
+            self.api = chat_api  # The provider's address was changed to that of a gateway, which has only this one.
+            return await self._turn(request, since, tools, must_answer, deadline)
+        return self.api.read(response.body, request) if response.status == 200 else Turn(failure(response))
+
+    def _failure(self, response: http.Response, has_schema: bool, has_tools: bool) -> Reply:
+        cause = failures.diagnose(response.said)
+        if response.status in (400, 404, 422, 500, 501) and cause in ("error", "refused"):
+            schema = has_schema and response.status != 404 and _ABOUT_A_SCHEMA.search(response.said)
+            tools = has_tools and _ABOUT_TOOLS.search(response.said)
+            # A seat that has its files in the prompt loses little with the tools, so any refusal is tried without.
+            if not self.has_files and (tools or (has_tools and not schema and response.status in (400, 422))):
+                cause = "no tools"
+            elif schema or tools:
+                cause = "no schema" if schema else "no tools"
+        return Reply(cause=cause, detail=response.said[:300])
 
 
 async def post(
-    url: str, body: object, config: SeatConfig, waiting_helps: Callable[[http.Response], bool] = lambda _: False
+    url: str,
+    body: object,
+    config: SeatConfig,
+    waiting_helps: Callable[[http.Response], bool] = lambda _: False,
+    deadline: float | None = None,
 ) -> http.Response | Reply:
     """A Reply if the server gave no response worth reading."""
     key = os.environ.get(config.key_env or "", "").strip()
+    seconds = config.timeout if deadline is None else deadline - time.monotonic()
     try:
-        response = await http.post(url, msgspec.json.encode(body), key, config.timeout, None, waiting_helps)
+        response = await http.post(url, msgspec.json.encode(body), key, seconds, config.key_header, waiting_helps)
     except TimeoutError:
         return Reply(cause="time-out", detail=f"after {config.timeout:g} s")
     except http.Unreachable as error:
@@ -86,44 +136,8 @@ async def post(
     return response
 
 
-def chat_request(request: SeatRequest) -> dict[str, Any]:
-    body: dict[str, Any] = {"messages": [{"role": "user", "content": request.prompt}]}
-    if request.schema:
-        shape = {"name": request.step, "strict": True, "schema": request.schema}
-        body["response_format"] = {"type": "json_schema", "json_schema": shape}
-    return body
-
-
-def read_completion(body: bytes, request: SeatRequest) -> Reply:
-    text = body.decode(errors="replace")
-    try:
-        completion = msgspec.json.decode(text, type=_Completion)
-        choice = completion.choices[0]
-    except (msgspec.DecodeError, IndexError):
-        return Reply(body, failures.diagnose(text[:1000]), f"it sent no chat completion: {text[:200]}")
-    usage = completion.usage or _Usage()
-    cause: failures.Cause | None = None
-    detail = ""
-    if choice.message.refusal or choice.finish_reason == "content_filter":
-        cause, detail = "refused", choice.message.refusal or ""
-    elif choice.finish_reason == "length":
-        cause, detail = "cut off", "it reached its limit of output tokens"
-    elif choice.finish_reason == "error":
-        cause, detail = "error", "the server failed in mid-answer"
-    # Ollama drops the middle of a prompt that is past its context, and says so only in its log.
-    elif completion.system_fingerprint == "fp_ollama" and 0 < (usage.prompt_tokens or 0) < len(request.prompt.split()):
-        cause, detail = "too long", f"the server read only {usage.prompt_tokens} tokens of the prompt"
-    said = choice.message.content or ""
-    answer = (said if isinstance(said, str) else "".join(part.text for part in said if part.type == "text")).encode()
-    return Reply(answer, cause, detail, completion.model, usage.prompt_tokens, usage.completion_tokens, usage.cost)
-
-
-def _failure(response: http.Response, request: SeatRequest) -> Reply:
-    said = f"{response.status}: {response.body[:300].decode(errors='replace')}"
-    if (
-        request.schema
-        and response.status in (400, 422, 501)
-        and re.search(r"response_format|schema|grammar", said, re.I)
-    ):
-        return Reply(cause="no schema", detail=said)
-    return Reply(cause=failures.diagnose(said), detail=said)
+def _in_all(replies: list[Reply]) -> Reply:
+    """The last reply, with what all of them used. A request that failed outright reports nothing, and used nothing."""
+    paid = [reply for reply in replies if not reply.cause or reply.input_tokens is not None]
+    figures = {key: [getattr(reply, key) for reply in paid] for key in ("input_tokens", "output_tokens", "cost_usd")}
+    return replace(replies[-1], **{key: sum(all) if all and None not in all else None for key, all in figures.items()})

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from tribunal.errors import BadInput
-from tribunal.seats import endpoint, environment, failures
+from tribunal.seats import endpoint, environment, failures, http
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
@@ -30,16 +30,15 @@ class _Chat(msgspec.Struct):
 class OllamaSeat(AdapterSeat):
     def __init__(self, name: str, config: SeatConfig) -> None:
         if not config.model:
-            raise BadInput(f'seat {name} needs a model in the config: one that "ollama list" shows.')
+            raise BadInput(f'seat {name} needs a model, as in ollama:MODEL: one that "ollama list" shows.')
         super().__init__(name, config)
-        self.takes_schema = config.schema
+        self.takes_schema = config.schema is not False
         host = config.url or environment.configured(config).get("OLLAMA_HOST") or os.environ.get("OLLAMA_HOST")
         try:
-            self.url = _address(host or "127.0.0.1")
+            self.url = address(host or "127.0.0.1")
         except ValueError:
             raise BadInput(f"the OLLAMA_HOST of seat {name} must be HOST, HOST:PORT or an http(s) URL.") from None
-        here = urlsplit(self.url).hostname in ("127.0.0.1", "localhost", "::1", "0.0.0.0")
-        self.queue = "local" if here else self.url
+        self.queue = "local" if http.is_local(self.url) else self.url
 
     def check(self) -> None:
         """The server may be on another machine, so no program is needed on this one."""
@@ -60,6 +59,7 @@ class OllamaSeat(AdapterSeat):
             "truncate": False,
             "shift": False,
         }
+        body |= {"think": self.effort} if self.effort else {}
         response = await endpoint.post(f"{self.url}/api/chat", body, self.config)
         if isinstance(response, Reply):
             return response
@@ -84,7 +84,7 @@ class OllamaSeat(AdapterSeat):
         return Reply(chat.message.content.encode(), cause, detail, chat.model, read, chat.eval_count)
 
 
-def _address(host: str) -> str:
+def address(host: str) -> str:
     """As Ollama reads it: a bare host is plain HTTP, on Ollama's own port."""
     url = urlsplit(host if "://" in host else f"http://{host}")
     if url.scheme not in ("http", "https") or not url.hostname:

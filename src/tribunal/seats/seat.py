@@ -10,7 +10,7 @@ from typing import Any
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
 from tribunal.records.value import Value
-from tribunal.seats import failures, families
+from tribunal.seats import environment, failures, families
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
 
@@ -45,6 +45,9 @@ class Reply(Value, frozen=True):
 class Seat(ABC):
     kind: str
     has_files = False
+    """It reads the files itself, so its prompt only names them."""
+    has_tools = False
+    """Tribunal offers it tools to read with."""
     takes_schema = False
     can_search = False
     context_tokens: int | None = None
@@ -59,13 +62,18 @@ class Seat(ABC):
                 f"seat {name} needs a family, such as `family: qwen`, so that it can be told from the others."
             )
         self.name, self.config, self.family = name, config, family.strip().lower()
-        self.model = config.model
+        self.model, self.effort = config.model, config.effort
         self.context_tokens = config.context or self.context_tokens
 
     @property
     def own_names(self) -> list[str]:
         """What the model might call itself."""
         return [self.family, *filter(None, [self.model])]
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        """By name, the values that must stay out of the record."""
+        return environment.configured(self.config)
 
     @property
     def small(self) -> bool:
@@ -95,6 +103,9 @@ class Seat(ABC):
 
     def prepare(self, say: Callable[[str], None]) -> None:  # noqa: B027
         """Slow set-up, such as a download. A dry run skips it."""
+
+    def after_malformed_answer(self) -> None:  # noqa: B027
+        """Its chance to change how it is asked."""
 
     def wrap_prompt(self, prompt: str) -> str:
         """The prompt as this seat must be sent it, which is also how it is recorded."""

@@ -1,6 +1,8 @@
 """Decide who sits."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,29 +10,44 @@ from msgspec.structs import replace
 
 from tribunal import limits
 from tribunal.errors import BadInput
-from tribunal.seats import adapter, environment
+from tribunal.seats import adapter_file, environment, families, providers
 from tribunal.seats.adapter import AdapterSeat
 from tribunal.seats.command import CommandSeat
-from tribunal.seats.config import Config, SeatConfig, default_path
+from tribunal.seats.config import Config, SeatConfig
 from tribunal.seats.manual import ManualSeat
 from tribunal.seats.seat import Seat
 
+SET_UP = 'Run "tribunal init" to find and set up what you have'
+_AGAIN = re.compile(r"#\d$")
+"""Ends the name of a seat's second use in one run."""
+
+
+def settings_of(name: str, config: Config) -> SeatConfig:
+    """A seat of the config, or else an adapter or a provider by its name. `NAME:MODEL` gives it that model."""
+    base, has_model, model = _AGAIN.sub("", name).partition(":")
+    if (settings := config.seats.get(base)) is None:
+        adapters = {adapter_file.load(known).seat: known for known in adapter_file.known()}
+        if base in adapters or base in adapter_file.known():
+            settings = SeatConfig(adapter=adapters.get(base, base))
+        elif base.lower() in providers.known():
+            settings = SeatConfig(provider=base)
+        else:
+            there_are = ", ".join({**config.seats, **adapters, **{f"{each}:MODEL": 0 for each in providers.known()}})
+            raise BadInput(f'there is no seat "{name}". There are: {there_are}. {SET_UP}.')
+    if has_model:
+        adapter = adapter_file.load(settings.adapter) if settings.adapter else None
+        is_told = adapter.model_argv or adapter.driver == "ollama" if adapter else settings.provider or settings.url
+        if not (model and is_told):
+            raise BadInput(f'there is no seat "{name}": NAME:MODEL is for a CLI or an API that can be told its model.')
+        # A server has many makers' models, so the family that was declared for one says nothing of another.
+        family = settings.family if adapter and adapter.model_argv else families.of(model) or settings.family
+        settings = replace(settings, model=model, family=family)
+    return replace(settings, timeout=config.timeout) if config.timeout else settings
+
 
 def build(name: str, config: Config) -> Seat:
-    """A seat of the config, or else an adapter by its own name or its CLI's. `NAME:MODEL` gives a CLI that model."""
-    if ":" in name:
-        base, _, model = name.partition(":")
-        if not isinstance(seat := build(base, config), AdapterSeat) or not (model and seat.adapter.model_argv):
-            raise BadInput(f'there is no seat "{name}": NAME:MODEL is for a CLI that can be told its model.')
-        return AdapterSeat(name, replace(seat.config, model=model))
-    settings = config.seats.get(name)
-    beside = config.path.parent if config.path else Path.cwd()
-    if settings is None:
-        by_seat = {adapter.load(known).seat: known for known in adapter.known()}
-        if name not in by_seat and name not in adapter.known():
-            raise BadInput(f'there is no seat "{name}". There are: {", ".join({**config.seats, **by_seat})}.')
-        settings = SeatConfig(adapter=by_seat.get(name, name))
-    driver = adapter.load(settings.adapter).driver if settings.adapter else None
+    settings, beside = settings_of(name, config), config.path.parent if config.path else Path.cwd()
+    driver = adapter_file.load(settings.adapter).driver if settings.adapter else None
     if driver == "cli":
         return AdapterSeat(name, settings)
     if driver == "ollama":
@@ -49,38 +66,70 @@ def build(name: str, config: Config) -> Seat:
         return LocalSeat(name, settings, beside)
     from tribunal.seats.endpoint import EndpointSeat
 
-    return EndpointSeat(name, settings)
+    return EndpointSeat(name, providers.spelled_out(name, settings) if settings.provider else settings)
 
 
-def installed() -> list[AdapterSeat]:
-    """The CLIs on PATH whose family is known without a config. Those whose adapter has never been run come last."""
-    adapters = {name: adapter.load(name) for name in adapter.known()}
-    seats = [AdapterSeat(found.seat, SeatConfig(adapter=name)) for name, found in adapters.items() if found.family]
-    return sorted((seat for seat in seats if seat.program), key=lambda seat: not seat.adapter.tried)
+def build_all(names: Sequence[str], config: Config) -> list[Seat]:
+    """A seat that is named twice sits twice, the second time as `NAME#2`."""
+    seen, seats = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        seats.append(build(name if seen[name] == 1 else f"{name}#{seen[name]}", config))
+    return seats
+
+
+def spends_a_key(name: str, config: Config) -> bool:
+    """Whether this name alone, and no line of the user's config, would put an API key to use on that model."""
+    settings = settings_of(name, config)
+    return _AGAIN.sub("", name) not in config.seats and bool(settings.provider or settings.key_env)
+
+
+def installed(config: Config) -> list[AdapterSeat]:
+    """The CLIs on PATH whose family is known without a config, the likeliest to work first."""
+    adapters = {name: adapter_file.load(name) for name in adapter_file.known()}
+    timeout = config.timeout or limits.CALL_SECONDS
+    seats = [
+        AdapterSeat(found.seat, SeatConfig(adapter=name, timeout=timeout))
+        for name, found in adapters.items()
+        if found.family and environment.which(found.program)
+    ]
+    return sorted(seats, key=lambda seat: (bool(seat.adapter.caveat), not seat.adapter.tried))
 
 
 def choose(config: Config, names: Sequence[str], need: int = 2) -> list[Seat]:
     refuse_recursion()
     if len(names or config.seats) > limits.SEATS:
         raise BadInput(f"{len(names or config.seats)} seats are too many: the limit is {limits.SEATS}.")
-    seats = [build(name, config) for name in names or config.seats] or _one_of_each_family()[:need]
+    seats = build_all(names or list(config.seats), config) or _one_of_each_family(config)[:need]
+    if not seats:
+        raise BadInput(f"this needs {need} seats, and none is installed or in your config. {SET_UP}.")
+    if config.one_family:
+        seats = repeated(seats, need, config)
     if len(seats) < need:
-        found = f"only {', '.join(seat.name for seat in seats)} is" if seats else "none is"
         source = "named" if names else "in the config" if config.seats else "installed"
         raise BadInput(
-            f"this needs {need} seats of different families, and {found} {source}. "
-            f"Install claude and codex, or list seats in {config.path or default_path()}."
+            f"this needs {need} seats of different families, and only {', '.join(seat.name for seat in seats)} is "
+            f"{source}. To seat it twice, add --one-family. {SET_UP}."
         )
-    families: dict[str, str] = {}
-    for seat in seats:
-        if seat.family in families:
-            raise BadInput(
-                f"seats {families[seat.family]} and {seat.name} are both of the family {seat.family}, and would share "
-                "their blind spots. Choose seats of different families with --seat."
-            )
-        families[seat.family] = seat.name
+    for index, seat in enumerate(seats):
+        if not config.one_family:
+            refuse_one_family(seat, {each.name: each.family for each in seats[:index]})
         seat.check()
     return seats
+
+
+def repeated(seats: list[Seat], need: int, config: Config) -> list[Seat]:
+    """With the first seat again in each place that is empty."""
+    names = [_AGAIN.sub("", seat.name) for seat in seats]
+    return [*seats, *build_all([*names, *names[:1] * (need - len(seats))], config)[len(seats) :]]
+
+
+def refuse_one_family(seat: Seat, others: dict[str, str]) -> None:
+    if other := next((name for name, family in others.items() if family == seat.family), None):
+        raise BadInput(
+            f"seats {other} and {seat.name} are both of the family {seat.family}, and would share their blind spots. "
+            "Choose seats of different families, or add --one-family to go ahead with these."
+        )
 
 
 def with_another_model(seats: list[Seat], config: Config) -> list[Seat]:
@@ -97,9 +146,9 @@ def with_another_model(seats: list[Seat], config: Config) -> list[Seat]:
     return seats
 
 
-def _one_of_each_family() -> list[Seat]:
+def _one_of_each_family(config: Config) -> list[Seat]:
     first: dict[str, Seat] = {}
-    for seat in installed():
+    for seat in installed(config):
         first.setdefault(seat.family, seat)
     return list(first.values())
 

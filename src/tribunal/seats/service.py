@@ -62,9 +62,12 @@ class Service:
         return Incomplete(f"{self.name} {what} ({detail}). {cure}")
 
 
-def address(url: str, path: str) -> str:
-    """The user may give the url with the path or without."""
-    return url.rstrip("/").removesuffix(path) + path
+def address(url: str, path: str, *other_paths: str) -> str:
+    """The user may give the url with the path or without, and with a query after it."""
+    base, mark, query = url.partition("?")
+    for each in (path, *other_paths):
+        base = base.rstrip("/").removesuffix(each)
+    return base + path + mark + query
 
 
 def key_in(variable: str | None) -> str:

@@ -45,8 +45,8 @@ class Ruling(Strict):
 def seated(name: str, plan: StudyPlan, settings: Config, seats: Sequence[SeatInfo]) -> Seat:
     select.refuse_recursion()
     judge = select.build(name, settings)
-    if kin := [info.name for info in seats if info.family == judge.family]:
-        raise BadInput(f"the judge {name} is of the family of seat {kin[0]}. Choose one of another family.")
+    if not settings.one_family and (kin := [info.name for info in seats if info.family == judge.family]):
+        raise BadInput(f"the judge {name} is of the family of seat {kin[0]}. Choose another, or set one_family.")
     if judge.config.manual:
         raise BadInput(f"the judge {name} is manual, and a study runs unattended. Choose another.")
     judge.check()

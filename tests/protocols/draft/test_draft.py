@@ -268,6 +268,7 @@ def test_a_run_stopped_at_any_call_resumes_without_repeating_one(lab, draft):
     script = {"attack": [OBJECTION], "revise": [text(NIGHTLY, KEPT, SITE)], "compress": [text(BOTH, SITE)]}
     done = draft(f"Here it is:\n{json.dumps(text(NIGHTLY, KEPT))}", "--max-calls", 1, splits=BOTH_SPLIT, **script)
     while done.code == 3:
+        assert "--max-calls" in done.json["message"]
         done = lab.run("resume", "--json", "--max-calls", done.json["calls"] + 1)
     assert sentences(done) == [BOTH, SITE] and lab.run("verify").code == 0
     assert len(lab.calls("ann")) + len(lab.calls("bob")) == done.json["calls"] == 17

@@ -21,6 +21,7 @@ from tribunal.protocols.ask.types import Outcome
 from tribunal.records.citation import Pointer
 from tribunal.records.result import Result, to_json
 from tribunal.runs.events import Action
+from tribunal.runs.request import NO_FILES
 from tribunal.runs.view import REPORT, View, left_out
 
 
@@ -98,6 +99,10 @@ class AskView(View):
             REPORT: templating.render("templates/html/ask.html", view=self, CHOICES=CHOICES),
             **self.logs(),
         }
+
+    @property
+    def notices(self) -> list[str]:
+        return [*super().notices, *[NO_FILES] * (not self.snapshot.files)]
 
     def logs(self) -> dict[str, str]:
         if not self.events:

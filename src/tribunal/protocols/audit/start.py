@@ -22,7 +22,7 @@ from tribunal.records.result import DryRun
 from tribunal.runs.request import Request, from_question, preview, require_room
 from tribunal.runs.run import seat_ids
 from tribunal.seats import select
-from tribunal.seats.config import Config, default_path
+from tribunal.seats.config import Config
 from tribunal.seats.seat import Seat
 
 
@@ -68,12 +68,12 @@ def audit(
 def assign_roles(config: Config, names: Sequence[str]) -> tuple[list[Seat], Roles]:
     """Unlike a panel, an audit can be held with one family, or one seat."""
     select.refuse_recursion()
-    if len(names) > 3 or len(set(names)) < len(names):
+    if len(names) > 3 or (len(set(names)) < len(names) and not config.one_family):
         raise BadInput("name up to three seats, each once: the Solver, the Auditor and the Reconstructor.")
-    listed = [select.build(name, config) for name in names or config.seats]
-    found: list[Seat] = listed or list(select.installed())
+    listed = select.build_all(names or list(config.seats), config)
+    found: list[Seat] = listed or list(select.installed(config))
     if not found:
-        raise BadInput(f"an audit needs a seat. Install claude or codex, or list seats in {default_path()}.")
+        raise BadInput(f"an audit needs a seat, and none is installed or in your config. {select.SET_UP}.")
     solver, *others = found
     auditor = next((seat for seat in others if seat.family != solver.family), others[0] if others else solver)
     reconstructor = next((seat for seat in listed if seat not in (solver, auditor)), solver)
@@ -85,24 +85,26 @@ def assign_roles(config: Config, names: Sequence[str]) -> tuple[list[Seat], Role
 
 
 def freeze_sources(request: Request, answer: Path | None) -> Snapshot:
-    snapshot = freeze.freeze(request.root, request.brief.artifacts, [])
+    snapshot = freeze.freeze(request.root, request.brief.artifacts, [], places=request.places)
     tree = Tree(snapshot)
     if unread := next(
         (name for name in request.brief.artifacts if name in tree.files and not tree.content(name)), None
     ):
         raise BadInput(f"source {unread} holds no text.")
     # A folder of sources may hold the answer, which must not confirm itself.
-    own = os.path.relpath(answer.resolve(), request.root) if answer else None
-    kept = {name: file for name, file in snapshot.artifacts.items() if name != own and tree.content(name)}
-    return replace(snapshot, artifacts=kept)
+    tops = {".": request.root, **request.places}.items()
+    real = answer.resolve() if answer else None
+    own = {os.path.normpath(name / real.relative_to(top)) for name, top in tops if real and real.is_relative_to(top)}
+    kept = {name: file for name, file in snapshot.artifacts.items() if name not in own and tree.content(name)}
+    return replace(snapshot, artifacts=kept, outside=tuple(name for name in snapshot.outside if name in kept))
 
 
 def _origin(request: Request, snapshot: Snapshot) -> Origin:
     """It is the last of the matter's paths."""
     path = request.brief.artifacts[-1]
-    if not (request.root / path).is_file() or path not in snapshot.artifacts:
+    if not (file := request.places.get(path, request.root / path)).is_file() or path not in snapshot.artifacts:
         raise BadInput(f"--origin {path} must be one file, and not the answer.")
-    return Origin(path, disk.digest((request.root / path).read_bytes()))
+    return Origin(path, disk.digest(file.read_bytes()))
 
 
 def _dry_run(plan: AuditPlan, snapshot: Snapshot, seats: list[Seat]) -> DryRun:

@@ -32,7 +32,7 @@ class AuditSteps:
         self.state, self.caller, self.run, self.plan = state, caller, state.run, state.plan
         tree = Tree(self.run.start.snapshot, self.run.root)
         self.cite, self.prompts, self.files = Citations(tree), Prompts(self.plan, tree), list(tree.files)
-        families = {info.id: info.family for info in self.run.start.seats}
+        families = {info.id: info.family for info in self.run.seats}
         if families[self.plan.roles.solver] == families[self.plan.roles.auditor]:
             self.run.note("The Solver and the Auditor are of one family, and may share their blind spots.")
 

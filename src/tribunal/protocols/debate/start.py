@@ -70,7 +70,7 @@ def debate(
     launch = Launch(options)
     request = from_question(proposition, list(map(Path, documents)), False, (), launch.project)
     seats, reached = assign_roles(launch.settings, launch.seat_names, chosen.diversity)
-    snapshot = freeze.freeze_documents(request.root, request.brief.artifacts)
+    snapshot = freeze.freeze_documents(request.root, request.brief.artifacts, places=request.places)
     debaters = zip((ADVOCATE, OPPOSITION), seats, strict=False)
     searching = tuple(id for id, seat in debaters if chosen.web_search and seat.can_search)
     plan = DebatePlan(request.brief.questions[0], leaning, chosen, reached, seat_ids(len(seats))[-1], searching)
@@ -114,22 +114,25 @@ def assign_roles(config: Config, names: Sequence[str], wanted: str | None) -> tu
     select.refuse_recursion()
     if len(names) > len(ROLES):
         raise BadInput("a debate has four seats at most: Advocate, Opposition, Evaluator and Director, in that order.")
-    seats = [select.build(name, config) for name in names] or _unnamed(config)
+    seats = select.build_all(names, config) or _unnamed(config)
     if len(seats) == 2:
         seats = select.with_another_model(seats, config)
+    if seats and config.one_family:
+        seats = select.repeated(seats, 3, config)
     if len(seats) < 3:
         found = f"there {'are' if seats[1:] else 'is'} only {' and '.join(s.name for s in seats)}" if seats else ""
         cli = next((seat.config.adapter for seat in seats if seat.config.adapter), "claude-code")
         raise BadInput(
             f"a debate needs two debaters and a third model as Evaluator, and {found or 'there is none'}. "
             f"List three seats in {config.path or default_path()}, with a line under seats: such as "
-            f"`evaluator: {{adapter: {cli}, model: ANOTHER_MODEL}}`. Seats of one family must each name a model."
+            f"`evaluator: {{adapter: {cli}, model: ANOTHER_MODEL}}`. Seats of one family must each name a model. "
+            + ("To seat one model more than once, add --one-family." if seats else f"{select.SET_UP}.")
         )
     for (first, one), (second, other) in combinations(zip(ROLES, seats, strict=False), 2):
-        if first != "evaluator" and not _differ(one, other):
+        if first != "evaluator" and not (config.one_family or _differ(one, other)):
             raise BadInput(
                 f"the {first.title()} ({one.name}) and the {second.title()} ({other.name}) may be the same model. "
-                "Choose another seat, or give each its own `model:` in the config."
+                "Choose another seat, give each its own `model:` in the config, or add --one-family."
             )
     families = list(dict.fromkeys(seat.family for seat in seats[:3]))
     if wanted == "high" and len(families) < 3:
@@ -165,7 +168,7 @@ def _unnamed(config: Config) -> list[Seat]:
     named = {role: select.build(role, config) for role in ROLES if role in config.seats}
     free: list[Seat] = [select.build(name, config) for name in config.seats if name not in ROLES]
     if not free and len(named.keys() - {"director"}) < 3:
-        free = list(select.installed())
+        free = list(select.installed(config))
     for role in ROLES[:3]:
         if role not in named and free:
             taken = [seat for each, seat in named.items() if each != "director"]

@@ -54,7 +54,7 @@ def draft(
     seats, roles = assign_roles(launch.settings, launch.seat_names, sentinel)
     if web:
         websearch.check(launch.settings.search)
-    snapshot = freeze.freeze_documents(request.root, request.brief.artifacts, library=True)
+    snapshot = freeze.freeze_documents(request.root, request.brief.artifacts, library=True, places=request.places)
     plan = DraftPlan(request.brief.questions[0], roles, words, excerpts, excerpt_size, cycles, web)
     shown = _dry_run(plan, snapshot, seats)
     if not launch.is_dry_run:

@@ -25,7 +25,7 @@ from tribunal.runs import archive
 from tribunal.runs.caller import seat_infos
 from tribunal.runs.events import SeatInfo
 from tribunal.runs.progress import Progress
-from tribunal.runs.request import from_file, from_question
+from tribunal.runs.request import NO_FILES, from_file, from_question
 from tribunal.seats import select
 
 _FOR_ALL = re.compile(r"(?i)\W*(?:shared|all|all seats|both|everyone)\W*")
@@ -38,6 +38,7 @@ def panel(
     *,
     question: str | None = None,
     paths: Sequence[Place] = (),
+    context: Sequence[Place] = (),
     approve: bool = False,
     options: Sequence[str] = (),
     diff: str | bool = False,
@@ -58,7 +59,8 @@ def panel(
     """Run a panel on a brief, on a question about some paths, or on a diff (`diff=True`, or a ref).
 
     Raises BadInput before any call. After that it returns, and `state` says whether the run is done.
-    With `own_brief=False`, a brief that has Checks is refused, since they are commands.
+    With `own_brief=False`, a brief that has Checks is refused, since they are commands, and `paths` cannot leave the
+    project or name what git ignores.
     """
     launch = Launch(shared, checks)
     project, progress, quoted = launch.project, launch.progress, dict[str, str]()
@@ -82,9 +84,10 @@ def panel(
         request = from_file(Path(brief), project)
     else:
         words = 800 if approve else 1200  # A decision comes with a plan.
-        request = from_question(question or "", list(map(Path, paths)), approve, options, project, words)
+        request = from_question(question or "", list(map(Path, paths)), approve, options, project, words, own_brief)
     if request.brief.checks and not own_brief:
         raise BadInput("this brief has Checks, which are commands, and only the user may give those. Leave them out.")
+    request = request.with_context(context, project)
     seats = select.choose(launch.settings, launch.seat_names)
     sandbox = consented(checks, launch.settings)
     for warning in request.brief.warnings:
@@ -95,6 +98,8 @@ def panel(
     plan = _with_variants(plan, seat_infos(seats), challenge=challenge, sides=sides, pause=pause)
     frozen = Frozen(request, plan, frozen.snapshot)
     preview = dry_run(frozen, seats)
+    if not (frozen.snapshot.files or brief):
+        progress.say(NO_FILES)
     if not launch.is_dry_run:
         _remind_of_outcomes(request.root, progress)
         frozen = with_checks(frozen, progress.say)

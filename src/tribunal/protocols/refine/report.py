@@ -134,7 +134,7 @@ class RefineView(View):
         return super().unfinished_page()
 
     def said(self) -> Iterator[tuple[str, str, str]]:
-        ids = {name: id for id, name in self.run.names.items()}
+        ids = {info.name: info.id for info in self.run.start.seats}
         for turn in self.turns:
             if isinstance(turn.answer, Writing | Fusion | Addition):
                 yield f"the text of {step_name(turn.step, turn.round)}", ids[turn.seat], turn.answer.text

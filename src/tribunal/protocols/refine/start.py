@@ -6,7 +6,7 @@ from typing import Unpack, cast
 
 from tribunal import limits, text
 from tribunal.errors import BadInput
-from tribunal.evidence import given
+from tribunal.evidence import given, named
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.protocols.refine import prompts, prose
 from tribunal.protocols.refine.report import RefineResult
@@ -37,7 +37,7 @@ def refine(
         raise BadInput("give a FILE to refine or an --idea, and not both.")
     if route is not None and route not in ROUTES:
         raise BadInput(f'--route is "{route}". It must be one of {", ".join(ROUTES)}.')
-    name = None if file is None else text.line(Path(file).name)
+    name = None if file is None else "stdin" if Path(file) == named.STDIN else text.line(Path(file).name)
     original = _idea(idea or "") if file is None else given.read(Path(file), "file", "refine").rstrip()
     if length is not None and length < (words := prose.count(original)):
         raise BadInput(f"--length {length} is a limit on growth, and the text already has {text.count(words, 'word')}.")

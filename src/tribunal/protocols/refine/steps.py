@@ -68,7 +68,7 @@ def _wait(state: RefineState) -> NoReturn:
 class RefineSteps:
     def __init__(self, state: RefineState, caller: Caller) -> None:
         self.state, self.caller, self.run, self.plan = state, caller, state.run, state.plan
-        self.ids = {name: id for id, name in self.run.names.items()}
+        self.ids = {info.name: info.id for info in self.run.start.seats}
 
     @property
     def editor(self) -> str:

@@ -10,10 +10,9 @@ import msgspec
 
 from tribunal import extras
 from tribunal.errors import BadInput
-from tribunal.seats import environment, failures
+from tribunal.seats import chat_api, environment, failures
 from tribunal.seats.command import ProcessSeat, last_words
 from tribunal.seats.config import SeatConfig
-from tribunal.seats.endpoint import chat_request, read_completion
 from tribunal.seats.local import weights
 from tribunal.seats.seat import ANSWER_TOKENS, Reply, SeatRequest
 
@@ -46,11 +45,11 @@ class LocalSeat(ProcessSeat):
     async def call(self, request: SeatRequest) -> Reply:
         # -P keeps the reviewed project, which is the working folder, off the import path.
         worker = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
-        body = msgspec.json.encode({**chat_request(request), **self.sampling, "max_tokens": ANSWER_TOKENS})
+        body = msgspec.json.encode({**chat_api.body(request, (), (), None, self.sampling), "max_tokens": ANSWER_TOKENS})
         argv = [*worker, str(self.weights), str(self.context_tokens)]
         done = await self.run(argv, request, environment.allowed(["PYTHONPATH"]), body)
         if isinstance(done, Reply):
             return done
         if done.status != 0:
             return Reply(cause=failures.diagnose(last_words(done.stderr)), detail=last_words(done.stderr))
-        return msgspec.structs.replace(read_completion(done.stdout, request), model=self.model)
+        return msgspec.structs.replace(chat_api.read(done.stdout, request).reply, model=self.model)

@@ -12,7 +12,7 @@ from tribunal.errors import BadInput
 from tribunal.evidence import change
 from tribunal.evidence.branch import Ends
 from tribunal.evidence.change import Delta
-from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT, Snapshot
+from tribunal.evidence.snapshot import DIFF, WHY_LEFT_OUT, Snapshot
 from tribunal.limits import TEXT_BYTES
 from tribunal.protocols.panel.review.selection import Selection, from_root
 from tribunal.records.brief import Brief
@@ -28,7 +28,7 @@ class Changes:
 
     def request(self, question: str | None = None) -> Request:
         ends, snapshot = self.ends, self.snapshot
-        values = {"question": question, "change": snapshot.change, "deltas": self.deltas, "before": BEFORE}
+        values = {"question": question, "change": snapshot.change, "deltas": self.deltas}
         asked = text.printable(templating.render("core/templates/panel/diff-question.md", **values).strip())
         title = f"Review of {'the staged change' if ends.staged else ends.ref or 'the uncommitted change'}"
         brief = Brief("", title, (asked,), "approval", (DIFF,), (".",), max_claims=15, max_words=2000)

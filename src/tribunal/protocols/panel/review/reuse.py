@@ -35,8 +35,8 @@ def key(frozen: Frozen, seats: list[Seat], runs_checks: bool) -> str:
         {name: file for name, file in snapshot.files.items() if name.removeprefix(BEFORE) != dismissals.FILE},
         {name: why for name, why in (snapshot.left_out or {}).items() if name != dismissals.FILE},
         snapshot.change.intent,
-        (replace(plan.terms, dismissed=()), plan.brief.checks, plan.parts, plan.rules, plan.language),
-        [(seat.name, seat.family, seat.model, seat.config) for seat in seats],
+        (replace(plan.terms, dismissed=()), plan.brief.checks, plan.parts, plan.rules, plan.language, plan.also_read),
+        [(seat.name, seat.family, seat.model, seat.effort, replace(seat.config, timeout=1)) for seat in seats],
         runs_checks,
     )
     return disk.digest(msgspec.json.encode(facts, order="sorted"))

@@ -39,6 +39,7 @@ def review(
     base: str | None = None,
     *,
     paths: Sequence[Place] = (),
+    context: Sequence[Place] = (),
     staged: bool = False,
     intent: str = "",
     rules: Sequence[Place] = (),
@@ -75,7 +76,7 @@ def review(
         )
     if settings.commands and not sandbox:
         warnings.append(f"The checks in {team.FILE} did not run. They run only with --checks sandbox.")
-    asked = changes.request()
+    asked = changes.request().with_context(context, launch.project)
     brief = replace(asked.brief, checks=settings.commands if sandbox else (), warnings=(*ends.warnings, *warnings))
     frozen = freeze_request(with_fields(asked, brief=brief), gate)
     plan = replace(
