@@ -25,7 +25,7 @@ REPORTS = {
     "opencode": ("kimi", "mock/kimi-k2", 0.0018),
     "qwen": ("qwen", "qwen3-mock-served", None),
     "copilot": ("glm", "glm-mock", None),
-    "grok": ("grok", "?", None),
+    "grok": ("grok", "grok-4.6-served", None),
     "llm": ("phi", "phi-mock-served", None),
 }
 FINDS = {"r0": rejects(), "r1": ATTACK_ALL + closing("dont")}

@@ -36,7 +36,7 @@ class Run:
         self.start: Start = journal.events[0].read(Start)
         self.root = Path(os.path.normpath(folder / self.start.project))
         self.calls: list[Call] = [event.read(Call) for event in journal.of("call")]
-        self._replacements = [event.read(Replacement) for event in journal.of("replacement")]
+        self._replacements: list[Replacement] = [event.read(Replacement) for event in journal.of("replacement")]
 
     @classmethod
     def read(cls, folder: Path) -> "Run":
