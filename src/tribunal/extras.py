@@ -10,10 +10,10 @@ from tribunal.errors import BadInput
 
 _MODULES = {
     "documents": ("markitdown", "pdfminer", "mammoth", "openpyxl"),
-    "draft": ("bm25s", "Stemmer", "rapidfuzz", "tokenizers", "huggingface_hub"),
+    "draft": ("bm25s", "snowballstemmer", "rapidfuzz", "tokenizers", "huggingface_hub"),
     "local": ("xllamacpp", "gguf", "huggingface_hub"),
     "mcp": ("mcp",),
-    "web": ("gradio",),
+    "web": ("flask",),
 }
 
 

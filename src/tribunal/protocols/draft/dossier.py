@@ -54,9 +54,9 @@ def _rankings(found: list[Passage], queries: Sequence[str]) -> list[Iterator[Pas
     import bm25s
     import numpy as np
     from bm25s.stopwords import STOPWORDS_EN_PLUS
-    from Stemmer import Stemmer
+    from snowballstemmer import stemmer
 
-    stem, stop_words = Stemmer("english").stemWord, set(STOPWORDS_EN_PLUS)
+    stem, stop_words = stemmer("english").stemWord, set(STOPWORDS_EN_PLUS)
     asked = [sorted({stem(word) for word in _words(query) if word not in stop_words}) for query in queries]
     # A word that no query holds adds only to the length of its passage, so one id serves them all.
     terms = ["<stop>", "<other>", *sorted({term for query in asked for term in query})]
