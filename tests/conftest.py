@@ -22,7 +22,7 @@ from saying import LIMITER
 from tribunal import cli
 from tribunal.seats import command, launcher
 
-pytest_plugins = ["drafting", "github_change", "reviewing"]
+pytest_plugins = ["browsing", "drafting", "github_change", "reviewing"]
 
 REPO = Path(__file__).parent.parent
 DATA = os.environ.get("SAMPLE_DATA") and os.path.abspath(os.environ["SAMPLE_DATA"])

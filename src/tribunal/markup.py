@@ -14,16 +14,20 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 
+_RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_CODE_OR_BOLD = re.compile(r"(`[^`\n]{1,400}`|(?<![\w*])\*\*\w[^*`\n]{0,400}(?<![ ,(])\*\*(?![\w*({\[]))")
+
+
 def prose(said: object) -> Markup:
     """Code spans and bold words, and nothing that could load or run."""
-    pieces = re.split(r"(`[^`\n]{1,400}`|(?<![\w*])\*\*\w[^*`\n]{0,400}\*\*)", text.printable(str(said)))
-    marked = (
+    pieces = _CODE_OR_BOLD.split(words := text.printable(str(said)))
+    marked = Markup("").join(
         piece
         if index % 2 == 0
         else Markup("<code>%s</code>" if piece[0] == "`" else "<b>%s</b>") % piece.strip(piece[0])
         for index, piece in enumerate(pieces)
     )
-    return Markup("").join(marked)
+    return Markup("<bdi>%s</bdi>") % marked if re.search(f"[{_RTL}]", words) else marked
 
 
 def excerpt(pointer: Pointer) -> list[tuple[int, Markup]]:
@@ -61,4 +65,14 @@ def page(markdown: str) -> Markup:
 
     parser.add_render_rule("fence", fence)
     # The page has its own first heading.
-    return Markup(re.sub(r"<(/?)h([1-3])>", lambda found: f"<{found[1]}h{int(found[2]) + 1}>", parser.render(markdown)))
+    html = re.sub(r"<(/?)h([1-3])>", lambda found: f"<{found[1]}h{int(found[2]) + 1}>", parser.render(markdown))
+    return Markup(re.sub(r"(?s:<pre>.*?</pre>)|.+", _in_order, html))
+
+
+def _in_order(found: re.Match[str]) -> str:
+    """Where our English leads into a seat's right-to-left words, those are set apart, or their parts change places."""
+    line = found[0]
+    first = re.search(r"[^\W\d_]", re.sub(r"<code>.*?</code>|<[^>]*>|&\w+;", "", line))
+    if line.startswith("<pre>") or not first or re.match(f"[{_RTL}]", first[0]):
+        return line
+    return re.sub(rf"[{_RTL}](?:.*[{_RTL}])?[.!?]?", r"&#x2067;\g<0>&#x2069;", line, count=1)

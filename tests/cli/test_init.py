@@ -111,3 +111,10 @@ def test_in_a_terminal_it_asks_about_the_key_the_seats_and_checks(lab, key):
             terminal.sendline("y")
         terminal.expect("Ready.")
     assert written() == (["claude", "openrouter-gpt"], False, "sandbox")
+
+
+def test_force_mends_a_config_with_a_bad_seat_and_no_variables_value_is_printed(lab):
+    install(lab, "claude")
+    lab.configure({"a": {"adapter": "claude-code", "env": {"KEY": "sk-dummy-key"}}, "b": {"modle": "x"}})
+    done = lab.run("init", "--force", "--seat", "a")
+    assert done.code == 0 and "sk-dummy" not in done.out and "sk-dummy-key" in lab.config.read_text()

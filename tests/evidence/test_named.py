@@ -45,7 +45,7 @@ def test_stdin_needs_a_question_and_something_to_read(lab):
     lab.seat(ann=ships(), bob=ships())
     assert lab.run("panel", "-", stdin="a log").refused("-q QUESTION")
     assert lab.run(*ASK, "-").refused('"stdin" is empty')
-    assert lab.run(*ASK, "-", "--context", "-", stdin="x").refused("only once")
+    assert lab.run(*ASK, "-", "--context", "-", stdin="x").refused("given twice")
 
 
 @pytest.mark.parametrize("piped", [b"", b"a log"])
@@ -123,3 +123,12 @@ def test_a_follow_up_has_the_same_piped_and_ignored_files(lab):
     lab.seat(ann=ships(), bob=ships())
     assert lab.run("ask", "Why?", "limiter.py", "ci.log", "-", stdin="piped").code == 0
     assert planned(lab, "ask", "And?", "--continue", lab.latest)["artifacts"] == ["limiter.py", "ci.log", "stdin"]
+    assert lab.run("ask", "And?", "--continue", lab.latest, "--context", "-", stdin="more").code == 0
+    assert (lab.read("stdin"), lab.read("stdin-2")) == ("piped", "more") and "ci.log" in lab.prompt("ann", "r0")
+    shutil.rmtree(lab.home / ".cache/tribunal/frozen")
+    assert "stdin-2" in planned(lab, "ask", "And?", "--continue", lab.latest)["artifacts"]
+
+
+def test_empty_context_is_refused(lab):
+    lab.seat(ann=ships(), bob=ships())
+    assert all(lab.run(*ASK, "limiter.py", "--context", empty).refused("is empty") for empty in ("", "-"))

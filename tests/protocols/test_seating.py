@@ -87,3 +87,12 @@ def test_a_replacement_of_the_other_seats_family_needs_the_flag(lab):
         assert lab.run("resume", "--replace", bad).refused(words)
     done = lab.run("resume", "--replace", "ann=bob", "--one-family", "--json")
     assert (done.mode, done.json["one_family"], done.json["seats"][0]["name"]) == ("ship", True, "bob#2")
+
+
+def test_a_family_that_is_leaving_and_never_answered_is_free(lab):
+    seats = {name: lab.script(name, {"r0": OUT_OF_QUOTA}) for name in ("ann", "bob")}
+    seats |= {"cy": lab.script("cy", ships()) | {"family": "script-bob"}, "di": lab.script("di", ships())}
+    lab.configure(seats)
+    lab.panel("--seat", "ann", "--seat", "bob")
+    done = lab.run("resume", "--replace", "ann=cy", "--replace", "bob=di", "--json")
+    assert (done.mode, done.json["one_family"]) == ("ship", False)

@@ -60,9 +60,9 @@ def test_only_small_talk_goes_around_an_all_clear(read, objects, clear, around):
     assert read(f"```json\n{json.dumps(clear)}\n```\n---") == read(json.dumps(clear))
     assert read(around.format(json.dumps(clear))) == read(json.dumps(clear))
     for words in (" But the lock is wrong.", " I only skimmed it.", " Check the JSON."):
-        assert read(around.format(json.dumps(objects) + words)) == read(json.dumps(objects))
+        assert read(around.format(json.dumps(objects)) + words) == read(json.dumps(objects))
         with pytest.raises(MalformedReply, match="words outside its JSON"):
-            read(around.format(json.dumps(clear) + words))
+            read(around.format(json.dumps(clear)) + words)
 
 
 @each_reader

@@ -79,6 +79,8 @@ def test_own_login_gives_the_cli_its_gateway_and_nothing_else(lab):
         ("You hit your spend cap set in your workspace.", "quota"),
         ("You’ve hit your usage limit. Try again in 3 days.", "quota"),
         ("You've hit your rate limit", "rate limit"),
+        ("403: Key limit exceeded (total limit)", "quota"),
+        ("429: Request too large on tokens per min (TPM): Limit 30000, Requested 90000", "too long"),
         ("Your access token could not be refreshed because your refresh token was revoked.", "not logged in"),
         ("Manual authorization is required but the current session is non-interactive.", "not logged in"),
         ("Not signed in.", "not logged in"),
@@ -144,3 +146,10 @@ def test_a_sandbox_that_apparmor_blocks_has_a_cure(lab, monkeypatch):
     stand_in(lab, "bwrap", "sys.exit('bwrap: setting up uid map: Permission denied')")
     monkeypatch.setattr("tribunal.checks.sandbox._APPARMOR", lab.write("restricts", "1\n"))
     assert lab.panel("--checks", "sandbox", ann=rejects(), bob=rejects()).refused("bwrap-userns-restrict")
+
+
+def test_a_token_in_codexs_settings_is_never_put_on_a_command_line(lab):
+    (lab.home / ".codex").mkdir(parents=True)
+    (lab.home / FILES["codex"]).write_text('[model_providers.ours]\nexperimental_bearer_token = "sk-dummy-key"')
+    stand_in(lab, "codex")
+    assert sit(lab, adapter="codex-cli", own_login=True).refused("env_key") and not lab.calls("codex")

@@ -3,8 +3,9 @@
 import json
 
 import pytest
+from conftest import APPROVAL
 from mock_api import Turn, playing
-from saying import rejects, ships
+from saying import LIMITER, rejects, ships
 
 from tribunal.seats import file_tools, providers
 from tribunal.seats.file_tools import FileTools, ToolCall
@@ -166,3 +167,36 @@ def test_what_is_cut_is_said_to_be_and_the_budget_is_shared(lab):
     assert tools.run(call).startswith("1|0123456789\n2|0123456789\n(There is more.")
     assert "You may read no more" in tools.run(call)
     assert "was cut" in use(lab.project, "read_file", room=31, path="wide.txt")
+
+
+@pytest.mark.parametrize("reads", [["limiter.py"], ["limiter.py", "long.py"]])
+def test_a_file_that_the_tools_never_gave_whole_is_unread_whatever_the_seat_says(lab, sit, reads):
+    lab.write("long.py", "x = 1\n" * 10_000)
+    lab.write("brief.md", APPROVAL + "- long.py\n")
+    calls = [Turn(call={"name": "read_file", "args": {"path": path}}) for path in reads]
+    _, done = sit(
+        lambda request: calls.pop() if calls else playing({"r0": ships(unread="none")})(request), rival=ships()
+    )
+    assert done.mode == "human-call" and "seat A did not read long.py" in done.bars
+
+
+def test_a_seat_that_reads_on_to_the_end_may_approve(lab, sit):
+    lab.write("limiter.py", LIMITER + "x = 1\n" * 6000)
+    calls = [Turn(call={"name": "read_file", "args": {"path": "limiter.py", "start_line": at}}) for at in (1, 3000)]
+    _, done = sit(lambda request: calls.pop() if calls else playing({"r0": ships()})(request), rival=ships())
+    assert done.mode == "ship"
+
+
+@pytest.mark.parametrize("before", range(270, 300, 7))
+def test_no_part_of_a_key_is_left_where_an_error_is_cut(lab, sit, before):
+    _, done = sit(lambda _: Turn(status=401, body={"e": "x" * before + "sk-dummy-key"}))
+    assert "sk-d" not in done.err + lab.read("journal.jsonl")
+
+
+def test_another_model_of_a_listed_provider_has_its_own_family(lab, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "sk-dummy-key")
+    lab.configure({"a": {"provider": "openrouter", "model": "m", "family": "claude"}})
+    seats = lab.run("panel", "brief.md", "--seat", "a:acme/x", "--seat", "a:zeta/y", "--dry-run", "--json").json[
+        "seats"
+    ]
+    assert [seat["family"] for seat in seats] == ["acme", "zeta"]

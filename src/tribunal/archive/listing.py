@@ -31,6 +31,7 @@ class Listed(msgspec.Struct, frozen=True, kw_only=True):
 def folders(where: Path | None) -> list[Path]:
     if where is None:
         return [folder for home in archive.homes() for folder in folders(home)]
+    where = next((each for each in archive.meanings(where) if each.is_dir()), where)
     if not where.is_dir():
         raise BadInput(f"there is no folder {where}.")
     if (where / archive.FOLDER).is_dir():

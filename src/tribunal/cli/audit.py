@@ -54,7 +54,8 @@ def summary(view: AuditView) -> None:
 
     verdict = view.verdict
     assert verdict
-    click.secho(f"\nVERDICT: {verdict.mode}", fg="red" if view.is_finding else "green", bold=True)
+    colour = "red" if view.is_finding else "yellow" if view.was_rewritten else "green"
+    click.secho(f"\nVERDICT: {view.headline}", fg=colour, bold=True)
     item("", view.outcome, indent=0)
     for breach in verdict.breaches:
         item("-", f"Reconstructor: {breach}.", indent=4)
@@ -62,7 +63,7 @@ def summary(view: AuditView) -> None:
         heading("Diagnosis")
         item("", view.block.diagnosis, indent=2)
     elif verdict.answer is not None:
-        heading("Answer" if verdict.mode == "PASS" else "Answer, not passed")
+        heading("Answer, not passed" if view.is_finding else "The rewritten text" if view.was_rewritten else "Answer")
         # The bar keeps a line of the answer from passing for one of the fields.
         for line in text.printable(verdict.answer).strip("\n").split("\n"):
             click.echo(f"{click.style('  │', dim=True)} {line}")

@@ -49,7 +49,7 @@ def summary(view: DraftView) -> None:
     click.secho(f"\n{view.sentence('headline')}", fg=colour, bold=True)
     item("", view.sentence("standing"), indent=0)
     for alarm in (view.work.alarms or ())[:SHOWN]:
-        item("-", f"{view.place(alarm)}: {alarm.quote}", indent=4)
+        item("-", f"{view.where(alarm)}: {alarm.quote}", indent=4)
     if verdict.removed:
         heading(f"Removed: {len(verdict.removed)}")
     for each in verdict.removed[:SHOWN]:
@@ -63,7 +63,7 @@ def summary(view: DraftView) -> None:
         heading("For the expert")
         for line in verdict.tagged[:SHOWN]:
             item(view.item(line), line.sentence.text)
-        click.echo(f"  tribunal inbox{'' if verdict.tagged else f' {view.item()}'}")
+        click.echo(f"  {view.run.inbox() if verdict.tagged else view.run.inbox(view.item())}")
     click.echo()
     item("", " ".join(map(view.sentence, ("siege", "compression", "effort") if view.lines else ("effort",))), indent=0)
     facts = [text.count(len(view.lines), "sentence"), text.count(len(view.sources), "source")] if view.lines else []

@@ -1,5 +1,6 @@
 """`tribunal inbox`."""
 
+import shlex
 import sys
 import textwrap
 from pathlib import Path
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     "--delta", metavar="TEXT", help='For an outcome: one change to how you write briefs, or "no change" and why.'
 )
 @click.option("--dir", "where", type=options.PATH, metavar="DIR", help="The runs to look in. [default: this project's]")
+@click.option(
+    "--all", "every", is_flag=True, help="Also list disagreements and verdicts that leave the decision to you."
+)
 @click.option("--web", is_flag=True, help="Serve the inbox as a web page, on this machine only.")
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="The port for --web.")
 @options.config
@@ -32,6 +36,7 @@ def inbox(
     words: str | None,
     delta: str | None,
     where: Path | None,
+    every: bool,
     web: bool,
     port: int | None,
     config: Path | None,
@@ -48,15 +53,19 @@ def inbox(
         extras.require("web", "tribunal inbox --web")
         from tribunal.inbox.web import serve
 
-        items.gather(where)
-        serve(where, config, port, lambda url: click.echo(f"The inbox is at {url}. Ctrl-C ends it."))
+        serve(
+            where,
+            config,
+            port,
+            lambda url: click.echo(f"The inbox is at {url}\nKeep that address to yourself. Ctrl-C ends it."),
+        )
     elif id is None:
-        found, unreadable = items.gather(where)
-        _list([item for item in found if item.waiting], as_json)
-        for reason in unreadable:
+        found = items.gather(where)
+        _list([item for source in found for item in source.items if not item.done], every, as_json, where)
+        for reason in filter(None, (source.fault for source in found)):
             click.echo(text.line(f"Left out: {reason}"), err=True)
     elif choice is None:
-        _show(items.find(where, id), as_json)
+        _show(items.find(where, id), as_json, where)
     else:
         item = items.find(where, id)
         if words == "-" or (words is None and choice == "answer"):
@@ -64,14 +73,16 @@ def inbox(
         elif words is None and choice in item.choices and choice in items.NEEDS_TEXT:
             words = options.prompt(items.NEEDS_TEXT[choice], "a TEXT")
         if delta is None and item.kind == "outcome" and choice in item.choices:
-            delta = options.prompt('One change to how you write briefs, or "no change" and why', "--delta")
+            delta = options.prompt(items.DELTA, "--delta")
         done = acting.act(item, choice, words or "", delta or "", config)
         if choice == "show" and not as_json:
             click.echo(f"{text.printable(item.body)}\n")
-        output.json({"format": 1, "item": item.id, "message": done}) if as_json else click.echo(text.line(done))
+        said = text.line(f"{done.said} {done.next_command}")
+        output.json({"format": 1, "item": item.id, "message": said}) if as_json else click.echo(said)
 
 
-def _list(waiting: list["Item"], as_json: bool) -> None:
+def _list(found: list["Item"], every: bool, as_json: bool, where: Path | None) -> None:
+    waiting = [item for item in found if item.waiting or every]
     if as_json:
         output.json({"format": 1, "items": [_row(item) for item in waiting]})
     elif not waiting:
@@ -79,10 +90,17 @@ def _list(waiting: list["Item"], as_json: bool) -> None:
     else:
         rows = [(item.id, item.kind, item.folder.name, textwrap.shorten(item.title, 70)) for item in waiting]
         output.table(("Item", "Kind", "Run", ""), rows)
-        click.secho('\nOpen one with "tribunal inbox ITEM".', dim=True)
+        click.secho(f'\nOpen one with "tribunal inbox ITEM{_in(where)}".', dim=True)
+    if len(found) > len(waiting) and not as_json:
+        more = f"{len(found) - len(waiting)} more can be acted on, such as a disagreement or a decision that is yours"
+        click.secho(f'{more}: "tribunal inbox --all{_in(where)}".', dim=True)
 
 
-def _show(item: "Item", as_json: bool) -> None:
+def _in(where: Path | None) -> str:
+    return f" --dir {shlex.quote(str(where))}" if where else ""
+
+
+def _show(item: "Item", as_json: bool, where: Path | None) -> None:
     from tribunal.cli.terminal import disagreement
 
     if as_json:
@@ -92,9 +110,9 @@ def _show(item: "Item", as_json: bool) -> None:
     click.echo(text.printable(item.body))
     if item.block:
         disagreement(item.block, choices=False)
-    click.echo(err=True)
+    click.echo(f"\n{item.done}".rstrip(), err=True)
     for choice, meaning in item.choices.items():
-        click.echo(f"  tribunal inbox {item.id} {choice:<10} {meaning}", err=True)
+        click.echo(text.printable(f"{meaning}:\n  tribunal inbox {item.id} {choice}{_in(where)}"), err=True)
 
 
 def _row(item: "Item") -> dict[str, object]:

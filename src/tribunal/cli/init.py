@@ -37,7 +37,7 @@ def init(seats: tuple[str, ...], checks: str | None, yes: bool, force: bool, con
 
     select.refuse_recursion()
     path, asks = config or configs.default_path(), sys.stdin.isatty() and not yes
-    before = configs.load(path) if path.exists() else configs.Config()
+    before = configs.load(path, skip_bad_seats=force) if path.exists() else configs.Config()
     found, fault = discovery.find(), _sandbox_fault(before)
     rows = [*((each.name, each.state) for each in found), ("sandbox", fault or "works")]
     output.table(("Found", ""), rows)
@@ -61,7 +61,7 @@ def init(seats: tuple[str, ...], checks: str | None, yes: bool, force: bool, con
     if settings:
         kept = config_writer.write(path, settings)
         click.echo(text.line(f"Wrote {path}." + f" The old one is {kept}." * bool(kept)))
-        click.echo("".join(f"\n  {line}" for line in config_writer.rendered(settings).splitlines()))
+        click.echo("".join(f"\n  {line}" for line in config_writer.rendered(_without_values(settings)).splitlines()))
     if settings.get("one_family"):
         click.echo("\nBoth seats are of one model family, and may share their blind spots. Every report will say so.")
     if (checks or before.checks) == "off" and not fault:
@@ -71,6 +71,15 @@ def init(seats: tuple[str, ...], checks: str | None, yes: bool, force: bool, con
     if not (code := examine(path, [], _DOCTOR_SECONDS, others=False)):
         click.echo('Ready. In a project, run "tribunal review", or: tribunal ask "QUESTION" PATH')
     return code
+
+
+def _without_values(settings: dict[str, Any]) -> dict[str, Any]:
+    """A seat's variables may be keys."""
+    seats = {
+        name: seat | ({"env": list(seat["env"])} if "env" in seat else {})
+        for name, seat in settings.get("seats", {}).items()
+    }
+    return settings | {"seats": seats} if seats else settings
 
 
 def _sandbox_fault(config: Config) -> str | None:

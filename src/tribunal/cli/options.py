@@ -31,7 +31,7 @@ one_family = click.option(
 )
 timeout = click.option("--timeout", type=float, metavar="SECONDS", help="Time limit for each call. [default: 1800]")
 context = click.option(
-    "--context", multiple=True, type=PATH, metavar="PATH", help="A file or folder to read, but not to review."
+    "--context", multiple=True, type=click.Path(), metavar="PATH", help="A file or folder to read, but not to review."
 )
 out = click.option("--out", type=PATH, metavar="DIR", help="The run's folder. [default: .tribunal/DATE-TITLE]")
 project = click.option(

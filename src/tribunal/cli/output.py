@@ -57,6 +57,8 @@ def _summary(view: View) -> None:
     result = view.result()
     click.secho(result.state, fg="yellow", bold=True)
     item("", result.message or f'There is no result yet. Run "tribunal resume {view.run.shown}".', indent=0)
+    if getattr(view, "answered", None):
+        item("", f"The answers to the earlier questions are in {view.run.shown}/answer.md.", indent=0)
 
 
 def require_findings(format: str, protocol: str) -> None:

@@ -86,7 +86,11 @@ def summary(view: PanelView) -> None:
         severities = get_args(Severity)
         for each in view.findings:
             if severities.index(each.severity) <= severities.index(view.gate.fail_on) and not view.ledger.decided:
-                item("-", f"{each.title} (to accept it: tribunal settle --dismiss {each.lead.id})", indent=4)
+                item(
+                    "-",
+                    f"{each.title} (to accept it: tribunal settle --dismiss {each.lead.id} {view.run.address})",
+                    indent=4,
+                )
     ending(view, [], "verdict.md")
 
 
@@ -122,7 +126,8 @@ def amend(run: Path | None, words: str | None, message: str | None, claims: tupl
 
     if archive.is_run(place):
         with Run.open(place) as opened:
-            made = owner.amend(PanelState(opened), text.line(said), claims)
+            made = owner.amend(state := PanelState(opened), text.line(said), claims)
+            state.refresh()
         following = f'Run "tribunal resume {opened.shown}" to put it to the seats.'
     else:
         briefs = [place] if place.is_file() else [path for path in place.glob("*.md") if seal.beside(path).exists()]

@@ -76,9 +76,7 @@ def disagreement(block: Disagreement, most: int | None = None, choices: bool = T
     if most is None:
         click.secho(f"\nRaw answers in calls/: {', '.join(block.traces)}", dim=True)
     if choices:
-        from tribunal.ledger.disagreement import CHOICES
-
-        click.echo(f"Choose with: tribunal inbox {block.item} {'|'.join(CHOICES)}")
+        click.echo(text.line(f"To accept, clarify or escalate it: {block.command()}"))
 
 
 def ending(view: View, facts: list[str], file: str) -> None:

@@ -35,7 +35,9 @@ def locate(paths: Sequence[Path], root: Path, base: Path, taken: Collection[str]
         # A link that the project holds is not the user's word, wherever it leads.
         is_beyond = Path(name).parts[:1] == ("..",) and not Path(os.path.abspath(full)).is_relative_to(root)
         if path in (STDIN, Path("/dev/stdin")):
-            add(path, "stdin", _kept(read_stdin(limits.DIFF_BYTES)))
+            if not (piped := read_stdin(limits.DIFF_BYTES)).strip():
+                raise BadInput('"stdin" is empty: nothing was piped in, or "-" is given twice and it was read already.')
+            add(path, "stdin", _kept(piped))
         elif is_beyond and full.is_fifo():
             with full.open("rb") as pipe:
                 add(path, "pipe", _kept(_read(pipe, limits.DIFF_BYTES, str(path))))

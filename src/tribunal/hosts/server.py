@@ -4,7 +4,6 @@ No tool takes a config, a command or a consent: seats and checks stay as the use
 """
 
 import os
-import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,6 +27,7 @@ from tribunal.protocols.panel.state import PanelState
 from tribunal.protocols.resume import resume
 from tribunal.records.result import Result
 from tribunal.runs import archive
+from tribunal.runs.job import Job
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
 from tribunal.seats import config as configs
@@ -37,37 +37,6 @@ PATIENCE = 20
 """Seconds. The team's tests run before a review has a folder, and may take longer than a host waits."""
 _REVIEW = "review"
 """Before the name of a run in the cache, since one in the project may have the same name."""
-
-
-class Job(Progress):
-    """A run in a thread. If the server ends first, its seats are ended too, and the run can be resumed."""
-
-    def __init__(self, work: Callable[[Progress], object]) -> None:
-        self.run: Run | None = None
-        self.result: object = None
-        self.error: str | None = None
-        self.calling: dict[tuple[str, str], None] = {}
-        self.begun = threading.Event()
-        self.thread = threading.Thread(target=self._work, args=[work], daemon=True)
-        self.thread.start()
-
-    def opened(self, run: Run) -> None:
-        self.run = run
-        self.begun.set()
-
-    def started(self, seat: str, step: str) -> None:
-        self.calling[seat, step] = None
-
-    def finished(self, seat: str, step: str, seconds: float, trouble: str | None) -> None:
-        self.calling.pop((seat, step), None)
-
-    def _work(self, work: Callable[[Progress], object]) -> None:
-        try:
-            self.result = work(self)
-        except (TribunalError, OSError) as error:
-            self.error = str(error)
-        finally:
-            self.begun.set()
 
 
 class Tools:

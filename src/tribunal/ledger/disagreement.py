@@ -1,6 +1,6 @@
 """The block that shows a disagreement. It is plain tables, so that the terminal, Markdown and HTML say the same."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tribunal.evidence.snapshot import Snapshot
@@ -11,12 +11,7 @@ from tribunal.ledger.ledger import Ledger
 from tribunal.ledger.replies.types import PILLARS
 from tribunal.records.citation import FOUND, Pointer
 
-CHOICES = {
-    "accept": "Accept the majority view, tagged as highly uncertain",
-    "show": "Show all views",
-    "clarify": "Clarify the question",
-    "escalate": "Escalate",
-}
+OTHER_CHOICES = {"show": "Keep all the views", "clarify": "Clarify the question", "escalate": "Escalate"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,17 @@ class Disagreement:
     tables: list[Table]
     traces: list[str]
     """The stems of the raw answers."""
+    accept: str
+    """What the choice of that name would do."""
+    inbox: Callable[..., str]
     curve: Sequence[float] = ()
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {"accept": self.accept, **OTHER_CHOICES}
+
+    def command(self, *choice: str) -> str:
+        return self.inbox(self.item, *choice)
 
     @property
     def headline(self) -> str:
@@ -64,6 +69,7 @@ class Tables:
     who: Mapping[str, str]
     dates: Mapping[str, str]
     snapshot: Snapshot
+    place: Callable[[Pointer], str]
 
     def all(self, disputes: Sequence[Sequence[Claim]]) -> list[Table]:
         triggers: list[tuple[str, ...]] = [
@@ -86,10 +92,10 @@ class Tables:
         own = [claim for claim in group if claim.seat == seat]
         replies = [(claim, reply) for claim in group for reply in claim.last_words if reply.seat == seat and not own]
         for claim in own:
-            cited = (f"{id} {evidence(self.ledger)[id].place}" for id in evidence_ids(self.ledger, claim))
+            cited = (f"{id} {self.place(evidence(self.ledger)[id])}" for id in evidence_ids(self.ledger, claim))
             yield self.who[seat], f"{claim.id}: {claim.text}", _figure(claim.confidence), ", ".join(cited) or "none"
         for claim, reply in replies:
-            places = ", ".join(pointer.place for pointer in reply.citation.quoted)
+            places = ", ".join(map(self.place, reply.citation.quoted))
             yield (
                 self.who[seat],
                 f"{reply.verb}s {claim.id}: {reply.text}",
@@ -107,7 +113,7 @@ class Tables:
     def _sources(self) -> Table:
         files = self.snapshot.files
         rows: list[tuple[str, ...]] = [
-            (claim.id, p.place, self.dates.get(p.path, "unknown"), files[p.path].digest[:8], p.quote)
+            (claim.id, self.place(p), self.dates.get(p.path, "unknown"), files[p.path].digest[:8], p.quote)
             for claim in self._named("T3", "T6")
             for p in claim.citation.quoted
         ]

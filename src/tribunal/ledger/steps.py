@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, TypeVar, get_args
 
+from msgspec.structs import replace
+
 from tribunal import text
 from tribunal.errors import MalformedReply
 from tribunal.evidence import edits, quotes, unread
@@ -24,6 +26,7 @@ from tribunal.ledger.restatement import restatement
 from tribunal.ledger.second_try import Tries
 from tribunal.ledger.state import LedgerState
 from tribunal.ledger.statement import Occasion, faults
+from tribunal.records.citation import Span
 from tribunal.records.terms import Severity
 from tribunal.records.value import Value
 from tribunal.replies.json import is_json, stray_words
@@ -51,14 +54,19 @@ class LedgerSteps:
         own_names |= {id: [*own_names[id], *seat.own_names] for id, seat in caller.seats.items()}
         self.prompts = Prompts(self.plan, self.tree, own_names, caller.sandbox is not None, caller.settings.toolchain)
         for seat in caller.seats.values() if not self.plan.terms.diff else ():
-            if not (seat.has_files or seat.has_tools):
+            if not seat.has_files:
                 self._note_missing_context(seat)
 
     def _note_missing_context(self, seat: Seat) -> None:
         given = {*self.prompts.context_for(seat), *self.state.snapshot.generated}
         if named := [name for name in self.state.snapshot.context if name not in given]:
             listed = ", ".join(named[:5]) + (f" and {len(named) - 5:,} more" if len(named) > 5 else "")
-            self.run.note(f"Seat {seat.name} cannot open files, so it was not given the context: {listed}.")
+            how = (
+                "was not given the context, unless it read it through tools"
+                if seat.has_tools
+                else "cannot open files, so it was not given the context"
+            )
+            self.run.note(f"Seat {seat.name} {how}: {listed}.")
 
     @property
     def ledger(self) -> Ledger:
@@ -101,11 +109,35 @@ class LedgerSteps:
             held=lambda shown: occasion(shown).remarks,
             flaws=lambda said: tries[said.seat].flaws,
             told_as=step,
+            must_read=self._must_read if step == "r0" else {},
             tally=_findings if step == "r0" and not self.plan.terms.quick else None,
         )
         statements = tuple(filter(None, (tries[id].standing(occasion(shown)) for id, shown in deal.packets.items())))
         masked = self.prompts.masked(self.ledger, deal.packets)
+        statements = tuple(map(self._with_unread, statements)) if step == "r0" else statements
         self.state.enter(step, Round(step, statements, deal.amendments, masked))
+
+    @property
+    def _must_read(self) -> dict[str, Span | None]:
+        snapshot, number = self.tree.snapshot, self.plan.terms.part
+        span = self.plan.parts[number - 1].lines if number else None
+        return {snapshot.stored_as(name): span for name in snapshot.artifacts if name not in (snapshot.left_out or {})}
+
+    def _with_unread(self, said: Statement) -> Statement:
+        """What Tribunal's tools never gave a seat is unread, whatever the seat says."""
+        step, snapshot = self.state.scope + "r0", self.tree.snapshot
+        tries = [
+            call.unread or ()
+            for call in self.run.calls
+            if (call.step, call.seat, call.cause) == (step, said.seat, None)
+        ]
+        missed = [
+            name for name in snapshot.artifacts if tries and all(snapshot.stored_as(name) in each for each in tries)
+        ]
+        if not missed:
+            return said
+        words = f"{said.unread}\nTribunal's tools did not give it all of {', '.join(missed[:20])}".strip()
+        return replace(said, unread=words, unread_artifacts=tuple(sorted({*said.unread_artifacts, *missed})))
 
     async def match(self, step: Literal["match", "rematch", "fair"] = "match") -> None:
         if step in self.ledger.steps:

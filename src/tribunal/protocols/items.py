@@ -1,5 +1,6 @@
 """Something in a run that waits for a person."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,7 @@ Kind = Literal[
     "escalation",
     "clarification",
     "disagreement",
+    "decision",
     "check",
     "prompt",
     "outcome",
@@ -25,30 +27,54 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of the things that a person must see before they choose."""
+
+    title: str
+    text: str
+    style: Literal["words", "document", "code", "summary"] = "words"
+    """A summary is Markdown that Tribunal wrote. All the others are shown as they are."""
+    mark: str = ""
+    """The words in it that the choice is about."""
+
+    def __str__(self) -> str:
+        # The bar keeps a line of a document from passing for one of ours.
+        lines = [f"│ {line}" for line in self.text.split("\n")] if self.style == "document" else [self.text]
+        return "\n".join([*[f"{self.title}:"] * bool(self.title), *lines])
+
+
+@dataclass(frozen=True)
 class Item:
     id: str
     kind: Kind
     folder: Path
     title: str
     choices: dict[str, str] = field(default_factory=dict)
-    body: str = ""
+    parts: Sequence[Part] = ()
     block: Disagreement | None = None
     key: str = ""
     """The claim, the turn or the call that it is about."""
     waiting: bool = True
-    """If not, it is not listed, but a block that has been shown can still be acted on."""
+    """The run needs it, or someone asked for it to be seen to. Only these are in the short list."""
+    done: str = ""
+    """What was done about it, if anything. It can still be looked at, and perhaps acted on."""
+
+    @property
+    def body(self) -> str:
+        return "\n\n".join(str(part) for part in self.parts if part.text)
 
 
 def follow_up(run: Run, item: Item, choice: str, config: Path | None) -> str:
     """After a choice on a disagreement is journalled: escalate it if that was the choice, and say what happened."""
     if choice == "escalate":
         event = {"event_id": item.id, "question": item.title, "escalated": True}
-        loop.run(escalation.announce(run, item.id, event, configs.load(archive.config_of(run.start.id, config))))
+        settings = configs.load(archive.config_of(run.start.id, config))
+        told = loop.run(escalation.announce(run, item.id, event, settings))
+        return f"It is escalated, and stays in the inbox. {told}"
     said = {
-        "accept": "The majority view is accepted, and tagged as highly uncertain.",
-        "show": "All the views are kept, side by side.",
-        "clarify": f'Your clarification will go to every seat. Run "tribunal resume {run.shown}" to go on.',
-        "escalate": "It is escalated, and stays in the inbox.",
+        "accept": f"Recorded: {item.choices.get('accept', '').replace('Accept', 'you accept', 1)}.",
+        "show": "Recorded: all the views are kept, side by side.",
+        "clarify": "Your clarification is recorded, for every seat.",
         "release": f'The answer is released. Read it with "tribunal show {run.shown}".',
     }
     return said.get(choice, "Dismissed.")

@@ -77,7 +77,7 @@ def reopen(run: Run, changes: Changes, caps: Caps, progress: Progress, thaw: boo
             "without that seat, fewer than two families would remain. Fix it, or seat another with --replace."
         )
     memo = _amended(archive.remembered(run.start.id), changes)
-    settings = with_flags(configs.load(path(memo.config)), changes.one_family, memo.timeout)
+    settings = with_flags(configs.load(path(memo.config)), memo.one_family, memo.timeout)
     new = _newcomers(run, changes.replace, settings, dropped)
     seats = {
         info.id: new.get(info.id) or _again(info, settings, memo) for info in run.seating.now if info.id not in dropped
@@ -105,6 +105,7 @@ def _amended(memo: archive.Memo, changes: Changes) -> archive.Memo:
         config=str(Path(changes.config).resolve()) if changes.config else memo.config,
         checks=changes.checks or memo.checks,
         timeout=memo.timeout if changes.timeout is None else changes.timeout,
+        one_family=memo.one_family or changes.one_family,
         paid_by_key=(*memo.paid_by_key, *changes.replace.values()),
     )
 
@@ -136,16 +137,20 @@ def _of_family(seat: Seat, info: SeatInfo) -> Seat:
 
 def _newcomers(run: Run, wanted: Mapping[str, str], settings: Config, dropped: set[str]) -> dict[str, Seat]:
     seated, new = {info.id: info for info in run.seating.now}, dict[str, Seat]()
-    for old, name in wanted.items():
-        if (id := _seat_id(run, old)) in dropped or id in new:
-            raise BadInput(f"seat {old} is left out or replaced already, so nobody else can take its place.")
+    leaving = {_seat_id(run, old): name for old, name in wanted.items()}
+    if len(leaving) < len(wanted) or not dropped.isdisjoint(leaving):
+        raise BadInput("a seat that is left out or replaced already cannot be replaced.")
+    # The families that count are those of the seats that stay, and of any that has answered.
+    spoke = {call.seat for call in run.calls if not call.cause}
+    for id, name in leaving.items():
         if name == seated[id].name:
             new[id] = _of_family(select.build(name, settings), seated[id])
             continue
-        others = {each.name: each.family for other in seated.keys() - {id} for each in run.seating.heard(other)}
+        counted = (other for other in seated if other != id and (other in spoke or other not in {*leaving, *dropped}))
+        others = {each.name: each.family for other in counted for each in run.seating.heard(other)}
         others |= {seat.name: seat.family for seat in new.values()}
         new[id] = select.build_all([*(name for each in others if each.partition("#")[0] == name), name], settings)[-1]
-        if not (settings.one_family or run.seating.is_one_family):
+        if not (settings.one_family or run.seating.is_one_family or run.start.protocol in ("audit", "debate")):
             select.refuse_one_family(new[id], others)
     return new
 

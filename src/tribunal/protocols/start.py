@@ -20,7 +20,6 @@ from tribunal.runs.progress import Progress
 from tribunal.runs.request import Request
 from tribunal.runs.run import Run
 from tribunal.runs.seating import Seating
-from tribunal.runs.view import REPORT
 from tribunal.seats import config as configs
 from tribunal.seats import select
 from tribunal.seats.config import Config
@@ -117,7 +116,9 @@ class Launch:
                 plan=plan,
                 root=request.root,
                 out=self.out,
-                memo=archive.Memo(config, self.checks, self.timeout, paid_by_key, bool(request.places)),
+                memo=archive.Memo(
+                    config, self.checks, self.timeout, paid_by_key, self.one_family, bool(request.places)
+                ),
                 home=home,
                 on_folder=attempts.note,
             ) as run,
@@ -136,11 +137,11 @@ def go_on(caller: Caller) -> Result:
         with caller:
             loop.run(protocols.proceed(caller))
     except (Incomplete, Waiting) as stop:
-        view = protocols.view(run)
+        state = protocols.state(run)
         # The journal has the halt, and `show` makes the page afresh.
         with suppress(OSError):
-            disk.write(run.folder / REPORT, view.unfinished_page())
-        return replace(view.result(), message=str(stop))
+            state.write_unfinished()
+        return replace(state.view().result(), message=str(stop))
     except OSError as error:
         return replace(protocols.view(run).result(), state="incomplete", mode=None, message=run.advice(error))
     return protocols.view(run).result()

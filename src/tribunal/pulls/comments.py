@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from tribunal import templating, text
 from tribunal.protocols.panel.report import PanelView
-from tribunal.protocols.panel.summary import Summary
 from tribunal.pulls import plain
 from tribunal.pulls.patches import Suggestion
 from tribunal.pulls.report import Finding, Report
@@ -45,8 +44,8 @@ def body(report: Report, view: PanelView | None, root: Path, head: str) -> str:
     if view:
         # The run is on this machine alone. For any other reader, `apply` would take the fix of another run.
         summary = re.sub(r" (?:See and apply|Apply) it with `tribunal apply [^`]*`\.", "", summary)
-        run = re.escape(Summary(view).run_name)
-        summary = re.sub(rf"(`tribunal \w+) {run}(?=[ `])", r"\1", summary)
+        run = re.escape(view.run.address)
+        summary = re.sub(rf"(`tribunal \w+(?: \w+)?)(?: --run)? {run}(?=[ `])", r"\1", summary)
     page = templating.render("templates/pull-review.md", report=report, summary=summary.strip(), head=head)
     return f"<!-- tribunal review {head} {report.result.state} -->\n{_fit_to_post(page, root)}"
 

@@ -18,7 +18,7 @@ _RULES = {
     "gate": "The change does not pass --fail-on",
     "decided": "A person decided, beside the verdict",
     "not-reviewed": "Some files were not reviewed",
-    "seats": "Some seats were of one model family, or one was replaced",
+    "seats": "Some seats were of one model family, or one was replaced or left out",
     "scripted": "Some seats were scripts, not models",
 }
 _ANNOTATION_CHARACTERS = 4000

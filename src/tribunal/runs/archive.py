@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -89,12 +90,21 @@ def find(named: Path | None, by_hand: bool = False) -> Path:
         if found := here():
             return found[-1]
         raise BadInput(f"there is no run in a {FOLDER} folder here or above. Name the run's folder.")
-    for folder in (named, *(home / named for home in homes()), *(home.parent / named for home in homes()[:1])):
+    for folder in meanings(named):
         if is_run(folder) or (by_hand and folder.is_dir()):
             return folder.resolve()
     raise BadInput(
         f"{named} is not a run: {f'it has no {journal.FILE}' if named.is_dir() else 'there is no such folder'}."
     )
+
+
+def meanings(named: Path) -> Iterator[Path]:
+    """A report names its run from the top of the project, and the user may be anywhere in that."""
+    yield named
+    yield from (home / named for home in homes())
+    yield from (home.parent / named for home in homes()[:1])
+    if top := git.top(Path.cwd()):
+        yield top / named
 
 
 def shown(path: Path) -> str:
@@ -110,6 +120,7 @@ class Memo(msgspec.Struct, frozen=True):
     timeout: float | None = None
     paid_by_key: tuple[str, ...] = ()
     """The seats that the user named, and that no line of their config lets spend an API key."""
+    one_family: bool = False
     is_own: bool = False
     """The user began the run here, and named files for it."""
 

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -16,6 +16,7 @@ from tribunal.errors import Incomplete, MalformedReply, TribunalError, Waiting
 from tribunal.evidence import copies
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
+from tribunal.records.citation import Span
 from tribunal.runs.events import Call, Halt, SeatInfo
 from tribunal.runs.progress import Progress
 from tribunal.runs.receipts import Receipt
@@ -58,6 +59,7 @@ class Question(Generic[T]):
     """What a usable answer holds, in a few words, for whoever is watching."""
     search: bool = False
     """Switch on the seat's own web search, if it has one."""
+    must_read: Mapping[str, Span | None] = field(default_factory=dict)
 
 
 class SeatFailed(Incomplete):
@@ -248,6 +250,7 @@ class Caller:
                     input_tokens=reply.input_tokens,
                     output_tokens=reply.output_tokens,
                     cost_usd=reply.cost_usd,
+                    unread=reply.unread,
                 )
                 receipt.fill(call, reply.text)
                 self.run.record(call, reply.text)
@@ -267,7 +270,8 @@ class Caller:
         self._in_flight += 1
         try:
             step = question.told_as or question.step
-            request = SeatRequest(step, prompt, schema, copy, self.run.folder / WAITING_DIR / stem, question.search)
+            desk = self.run.folder / WAITING_DIR / stem
+            request = SeatRequest(step, prompt, schema, copy, desk, question.search, question.must_read)
             reply = await seat.for_step(step).call(request)
         finally:
             self._in_flight -= 1

@@ -16,11 +16,16 @@ from tribunal.seats.launcher import launch
 _SECONDS = 30
 
 
-async def announce(run: Run, item: str, event: object, settings: Config) -> None:
-    """Once for each item, with the event as JSON on stdin. If it fails, that is noted, and the run goes on."""
+async def announce(run: Run, item: str, event: object, settings: Config) -> str:
+    """Once for each item, with the event as JSON on stdin. If it fails, that is noted, and the run goes on.
+
+    Gives what happened, as a sentence.
+    """
     command = settings.on_escalation
-    if not command or not settings.path or run.recall(f"announced {item}", bool):
-        return
+    if not command or not settings.path:
+        return "Nobody was told, since your config has no on_escalation command."
+    if run.recall(f"announced {item}", bool):
+        return "Your on_escalation command was run for it before, and not again."
     copy = Copy(Snapshot())
     try:
         argv = [
@@ -36,6 +41,8 @@ async def announce(run: Run, item: str, event: object, settings: Config) -> None
         fault = getattr(error, "strerror", None) or str(error)
     finally:
         copy.remove()
+    said = text.line(f"The on_escalation command failed: {fault}.") if fault else "Your on_escalation command was run."
     if fault:
-        run.note(text.line(f"The on_escalation command failed: {fault}."))
+        run.note(said)
     run.step(f"announced {item}", bool, lambda: True)
+    return said

@@ -68,6 +68,7 @@ class Call(Value, frozen=True):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost_usd: float | None = None
+    unread: tuple[str, ...] | None = None
 
 
 class Halt(Value, frozen=True):

@@ -34,12 +34,14 @@ class Request:
     places: named.Places = field(default_factory=dict)
     also_read: tuple[str, ...] = ()
     """The context that the user added, which the brief's text does not name."""
+    taken: Sequence[str] = ()
+    """The names of what was piped into the run's earlier turns."""
 
     def with_context(self, paths: Sequence[str | os.PathLike[str]], project: Path | None) -> "Request":
         given = list(map(Path, paths))
-        if named.STDIN in given and "stdin" in self.places:
-            raise BadInput('"-" is given twice, and stdin can be read only once.')
-        names, places = named.locate(given, self.root, _base(given, self.root, project), self.places)
+        if "" in paths:
+            raise BadInput('--context is empty. Is a variable unset? For the whole project, give ".".')
+        names, places = named.locate(given, self.root, _base(given, self.root, project), [*self.places, *self.taken])
         brief = replace(self.brief, context=(*self.brief.context, *names))
         return dataclasses.replace(self, brief=brief, places={**self.places, **places}, also_read=tuple(names))
 
@@ -67,6 +69,7 @@ def from_question(
     words: int = 800,
     by_user: bool = True,
     again: named.Places | None = None,
+    taken: Sequence[str] = (),
 ) -> Request:
     """Paths that are not `by_user` are held to the project, as a brief's are. `again` has frozen files to add."""
     question = text.printable(os.fsencode(question).decode(errors="replace")).strip()
@@ -81,7 +84,7 @@ def from_question(
     root = project.resolve() if project else freeze.project_root(None, [])
     base = _base(paths, root, project)
     names, places = (
-        named.locate(paths, root, base) if by_user else ([named.in_project(base / p, root) for p in paths], {})
+        named.locate(paths, root, base, taken) if by_user else ([named.in_project(base / p, root) for p in paths], {})
     )
     brief = Brief(
         text="",

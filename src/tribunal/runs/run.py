@@ -126,6 +126,17 @@ class Run:
         return shlex.quote(archive.shown(self.folder))
 
     @property
+    def address(self) -> str:
+        """For a command in a report, which holds no path of this machine and works anywhere in the project."""
+        name = self.folder.name if self.is_in_cache else self.name
+        return shlex.quote(f"./{name}" if name.startswith("-") else name)
+
+    def inbox(self, *words: str) -> str:
+        """The command for an item. The inbox does not know of a run that was made with --out."""
+        is_listed = self.is_in_cache or self.folder.parent == self.root / archive.FOLDER
+        return " ".join(["tribunal inbox", *words, *([] if is_listed else ["--dir", self.address])])
+
+    @property
     def is_in_cache(self) -> bool:
         return self.folder.parent.name == archive.in_cache(self.root).name
 
@@ -160,9 +171,9 @@ class Run:
         concluded = self.concluded
         return concluded.verdict.mode if concluded and concluded.verdict else None
 
-    def with_run_path(self, message: str) -> str:
+    def with_run_path(self, message: str, path: str | None = None) -> str:
         """A journalled message says RUN for the folder, whose path is not ours to record."""
-        return re.sub(r"\bRUN(?=[/\"])", lambda _: self.shown, message)
+        return re.sub(r"\bRUN(?=[/\"])", lambda _: path or self.shown, message)
 
     def advice(self, error: OSError) -> str:
         return f'{disk.fault(error)}. Fix that, then run "tribunal resume {self.shown}". Finished calls are saved.'

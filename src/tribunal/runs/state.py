@@ -7,9 +7,10 @@ from typing import ClassVar, Generic, TypeVar
 
 import msgspec
 
+from tribunal import disk
 from tribunal.errors import BadInput, MalformedReply
 from tribunal.runs.run import Run
-from tribunal.runs.view import View
+from tribunal.runs.view import REPORT, View
 
 Plan = TypeVar("Plan")
 Conclusion = TypeVar("Conclusion", bound=msgspec.Struct)
@@ -51,6 +52,18 @@ class State(ABC, Generic[Plan, Conclusion, Shown]):
         """A run that has its conclusion keeps it. Only reports that have gone missing are written again."""
         if not self.run.is_reported and (known := self.conclusion or self.derive()):
             self.run.conclude(known, self.view_of(known).files())
+
+    def refresh(self) -> None:
+        """After a person's choice: make the reports say where the run is now."""
+        if not (known := self.conclusion):
+            self.write_unfinished()
+            return
+        files, stored = self.view_of(known).files(), self.run.concluded
+        if stored and stored.files != {name: disk.digest(content) for name, content in files.items()}:
+            self.run.conclude(known, files)
+
+    def write_unfinished(self) -> None:
+        disk.write(self.run.folder / REPORT, self.view().unfinished_page())
 
     def reread(self, step: str, read: Callable[[str], object], seat: str | None = None) -> Iterator[object]:
         """What `read` makes of each stored answer in that step: of any seat, or of the one with that name."""

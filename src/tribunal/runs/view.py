@@ -75,6 +75,10 @@ class View(ABC):
         last = next(event for event in reversed(self.run.journal.events) if event.kind != "action")
         return last.read(Halt) if last.kind == "halt" else None
 
+    def place(self, pointer: Pointer) -> str:
+        """Where a reader would look for it."""
+        return pointer.place
+
     def raw_answers(self) -> list[tuple[Call, str]]:
         paths = ((call, self.run.answer_path(call)) for call in self._calls_by_step())
         return [(call, path.read_bytes().decode(errors="replace") if path.is_file() else "") for call, path in paths]
@@ -98,6 +102,12 @@ class View(ABC):
             "notes": self.notes,
             "message": run.with_run_path(halt.message) if halt else None,
         }
+
+    @property
+    def why_stopped(self) -> str:
+        """For a report, so with no path of this machine."""
+        said = self.halt.message if self.halt else 'it has more to do. Continue it with "tribunal resume RUN".'
+        return self.run.with_run_path(said[:1].upper() + said[1:], self.run.address)
 
     def unfinished_page(self) -> str:
         return templating.render("templates/html/unfinished.html", view=self)

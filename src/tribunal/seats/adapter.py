@@ -20,6 +20,8 @@ from tribunal.seats.launcher import Exit, launch
 from tribunal.seats.output import interpret, stalled
 from tribunal.seats.seat import Reply, SeatRequest
 
+_SECRET = re.compile(r"(?i)bearer_token$|\.http_headers\.")
+
 
 class AdapterSeat(ProcessSeat):
     def __init__(self, name: str, config: SeatConfig) -> None:
@@ -83,7 +85,10 @@ class AdapterSeat(ProcessSeat):
 
     @property
     def secrets(self) -> dict[str, str]:
-        return super().secrets | (self._login_variables if self.config.own_login else {})
+        settings = {
+            key: value.strip('"') for key, value in own_settings.flat(self._login_settings) if _SECRET.search(key)
+        }
+        return super().secrets | (self._login_variables | settings if self.config.own_login else {})
 
     @property
     def own_names(self) -> list[str]:
@@ -93,6 +98,12 @@ class AdapterSeat(ProcessSeat):
         if not self.program:
             missing = failures.describe(self.name, "not installed", f"{self.adapter.program} is not on PATH")
             raise BadInput(f"{missing} {self.cure('not installed')}.")
+        in_file = [key for key, _ in own_settings.flat(self._login_settings) if key.endswith("bearer_token")]
+        if self.config.own_login and in_file:
+            raise BadInput(
+                f"seat {self.name} would have {in_file[0]} on its command line, where other users can read it. "
+                f"Put the token in a variable, and name that as env_key in {self.adapter.own_settings.path}."
+            )
         if self.config.effort and not self.adapter.effort_argv:
             raise BadInput(f"seat {self.name} cannot be told an effort. Remove that setting, or use args.")
 
@@ -142,6 +153,8 @@ class AdapterSeat(ProcessSeat):
         cure = f'Run "{command}"' if command else super().cure(cause)
         if cause != "not logged in":
             return cure
+        if self.config.own_login and (self._login_variables or self._login_settings):
+            return "Check the key or gateway that it is set up with"
         if self.withheld:
             them = ", ".join(self.withheld[:4])
             cure += f", or let it use {them}, which Tribunal holds back, with own_login: true for this seat"

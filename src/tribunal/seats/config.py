@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -83,26 +84,31 @@ def default_path() -> Path:
     return disk.config_folder() / "config.yaml"
 
 
-def load(path: Path | None) -> Config:
+def load(path: Path | None, skip_bad_seats: bool = False) -> Config:
     if path is None and not default_path().exists():
         return Config()
     path = path or default_path()
     file = convert(read_yaml(path, "config") or {}, _File, f"config {path}")
     seats = {}
     for name, settings in (file.seats or {}).items():
-        where = f"config {path}, seat {name}"
-        if not re.fullmatch(r"\w[\w.-]{0,39}", name):
-            raise BadInput(f"{where}: a seat's name is letters, digits, dots and dashes, 40 at most.")
-        seats[name] = seat = convert(settings, SeatConfig, where)
-        is_told = seat.url or seat.provider or (seat.adapter and not seat.command)
-        if (setting := "match_model" if seat.match_model else "effort" if seat.effort else None) and not is_told:
-            raise BadInput(f"{where}: {setting} is for a seat that is told its model, by an adapter or a url.")
-        is_pair = seat.kinds == ["provider", "url"] or (seat.adapter, *seat.kinds[1:]) in _PAIRS
-        if len(seat.kinds) != 1 and not is_pair:
-            raise BadInput(f"{where}: give exactly one of {', '.join(KINDS)}.")
+        with suppress(*[BadInput] * skip_bad_seats):
+            seats[name] = _seat(name, settings, f"config {path}, seat {name}")
     return Config(
         seats=seats, path=path.resolve(), **{name: getattr(file, name) for name in _Settings.__struct_fields__}
     )
+
+
+def _seat(name: str, settings: Any, where: str) -> SeatConfig:
+    if not re.fullmatch(r"\w[\w.-]{0,39}", name):
+        raise BadInput(f"{where}: a seat's name is letters, digits, dots and dashes, 40 at most.")
+    seat = convert(settings, SeatConfig, where)
+    is_told = seat.url or seat.provider or (seat.adapter and not seat.command)
+    if (setting := "match_model" if seat.match_model else "effort" if seat.effort else None) and not is_told:
+        raise BadInput(f"{where}: {setting} is for a seat that is told its model, by an adapter or a url.")
+    is_pair = seat.kinds == ["provider", "url"] or (seat.adapter, *seat.kinds[1:]) in _PAIRS
+    if len(seat.kinds) != 1 and not is_pair:
+        raise BadInput(f"{where}: give exactly one of {', '.join(KINDS)}.")
+    return seat
 
 
 def read_yaml(path: Path, what: str) -> Any:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tribunal import limits
 from tribunal.errors import BadInput
-from tribunal.seats import chat_api, failures, file_tools, http, responses_api, service, wire
+from tribunal.seats import chat_api, environment, failures, file_tools, http, responses_api, service, wire
 from tribunal.seats.config import SeatConfig
 from tribunal.seats.failures import Cause
 from tribunal.seats.file_tools import FileTools
@@ -75,7 +75,8 @@ class EndpointSeat(Seat):
             turn = await self._turn(request, since, offered, must_answer, deadline)
             replies.append(turn.reply)
             if turn.reply.cause or not turn.calls:
-                return _in_all(replies)
+                missed = (name for name, span in request.must_read.items() if not tools.has_served(name, span))
+                return replace(_in_all(replies), unread=tuple(missed) if self.has_files and request.must_read else None)
             if must_answer:
                 return replace(_in_all(replies), cause="cut off", detail="it went on calling tools, and gave no answer")
             if must_answer := tools.room <= 0 or len(replies) > limits.TOOL_TURNS:
@@ -112,7 +113,9 @@ class EndpointSeat(Seat):
                 cause = "no tools"
             elif schema or tools:
                 cause = "no schema" if schema else "no tools"
-        return Reply(cause=cause, detail=response.said[:300])
+        # Before it is cut, or a part of the key would be left.
+        said = environment.scrub(response.body[:5000].decode(errors="replace"), self.secrets)
+        return Reply(cause=cause, detail=f"{response.status}: {said[:300]}")
 
 
 async def post(

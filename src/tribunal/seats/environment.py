@@ -51,5 +51,8 @@ def scrub(text: str, secrets: Mapping[str, str]) -> str:
     for name, value in secrets.items():
         value = value.strip()
         text = text.replace(value, f"${name}") if len(value) >= 8 else text
+        # The error may have been cut in the middle of it.
+        for size in range(len(value) - 1, 11, -1):
+            text = text.removesuffix(value[:size])
     home = str(Path.home())
     return text.replace(home, "~") if len(home) > 1 else text

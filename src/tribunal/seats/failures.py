@@ -24,7 +24,7 @@ WORTH_A_SECOND_TRY: tuple[Cause, ...] = ("out of shape", "cut off", "error")
 
 _SIGNS: dict[Cause, str] = {
     "quota": r"quota|credit balance|billing|allowance|\b402\b|(?:hit|reached) your (?:[\w'’-]+ ){0,3}(?<!rate )limit"
-    r"|(?:usage|session|\d+-hour|daily|weekly|monthly|spend(?:ing)?) (?:limit|cap)|\bper.?day"
+    r"|(?:usage|key|session|\d+-hour|daily|weekly|monthly|spend(?:ing)?) (?:limit|cap)|\bper.?day"
     r"|(?:out of|insufficient|no more) (?:usage |extra )?(?:credits|usage|funds|balance)",
     "not logged in": r"\b401\b|unauthori[sz]ed|unauthenticated|not logged in|/login|api key|auth method"
     r"|no key found|authenticat|(?:token|session) could not be refreshed|(?:sign|log) in again|not signed in"
@@ -57,6 +57,8 @@ _SAID: dict[Cause, tuple[str, str]] = {
 
 def diagnose(error: str) -> Cause:
     """For the text of an error only. An answer is never judged by its words."""
+    if re.search(r"(?i)request too large", error):  # Larger than a whole minute's limit, so no wait can help.
+        return "too long"
     if is_per_minute(error):
         return "rate limit"
     return next((cause for cause, sign in _SIGNS.items() if re.search(sign, error, re.I)), "error")

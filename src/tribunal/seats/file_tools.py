@@ -1,6 +1,8 @@
 """List, read and search, for a model behind an API. They reach the seat's copy of the files and nothing else."""
 
+import math
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +13,7 @@ from typing import Any
 import msgspec
 
 from tribunal import kit
+from tribunal.records.citation import Span
 from tribunal.seats import config
 
 RESULT_BYTES = 40_000
@@ -49,6 +52,14 @@ class FileTools:
     def __init__(self, folder: Path, room: int) -> None:
         """`room` is the bytes that all results together may take."""
         self.folder, self.room = folder.resolve(), room
+        self._served: dict[Path, set[int]] = defaultdict(set)
+
+    def has_served(self, name: str, span: Span | None) -> bool:
+        """Whether the model was given every line of that file, or of that part of it."""
+        if _is_binary(file := self.folder / name):
+            return True
+        first, last = span or (1, math.inf)
+        return all(number in self._served[file] for number, line in _lines(file) if first <= number <= last and line)
 
     def run(self, call: ToolCall) -> str:
         """A fault is told to the model, which can then try something else."""
@@ -79,6 +90,7 @@ class FileTools:
             raise _Refused("binary")
         for number, line in islice(_lines(file), max(given.start_line or 1, 1) - 1, None):
             yield f"{number}|{line}"
+            self._served[file].add(number)  # Reached only if the line was kept.
 
     def _search(self, given: _Arguments) -> Iterator[str]:
         """For plain text: a model's regular expression could run for ever."""

@@ -2,13 +2,14 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tribunal.errors import BadInput
 from tribunal.evidence.copies import Copy
+from tribunal.records.citation import Span
 from tribunal.records.value import Value
 from tribunal.seats import environment, failures, families
 from tribunal.seats.config import SeatConfig
@@ -30,6 +31,8 @@ class SeatRequest:
     desk: Path
     """Where, in the run, a prompt for a person would go."""
     search: bool = False
+    must_read: Mapping[str, Span | None] = field(default_factory=dict)
+    """The files under review, by their names in the copy, with their lines if not all."""
 
 
 class Reply(Value, frozen=True):
@@ -40,6 +43,8 @@ class Reply(Value, frozen=True):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost_usd: float | None = None
+    unread: tuple[str, ...] | None = None
+    """Those of `must_read` that it was not given whole. None unless Tribunal's own tools did its reading."""
 
 
 class Seat(ABC):

@@ -29,10 +29,14 @@ def settings_of(name: str, config: Config) -> SeatConfig:
         adapters = {adapter_file.load(known).seat: known for known in adapter_file.known()}
         if base in adapters or base in adapter_file.known():
             settings = SeatConfig(adapter=adapters.get(base, base))
+        elif base == "chat" and model:
+            return SeatConfig(manual=True, family=families.of(model) or model)
         elif base.lower() in providers.known():
             settings = SeatConfig(provider=base)
         else:
-            there_are = ", ".join({**config.seats, **adapters, **{f"{each}:MODEL": 0 for each in providers.known()}})
+            there_are = ", ".join(
+                {**config.seats, **adapters, **{f"{each}:MODEL": 0 for each in providers.known()}, "chat:NAME": 0}
+            )
             raise BadInput(f'there is no seat "{name}". There are: {there_are}. {SET_UP}.')
     if has_model:
         adapter = adapter_file.load(settings.adapter) if settings.adapter else None
@@ -40,8 +44,8 @@ def settings_of(name: str, config: Config) -> SeatConfig:
         if not (model and is_told):
             raise BadInput(f'there is no seat "{name}": NAME:MODEL is for a CLI or an API that can be told its model.')
         # A server has many makers' models, so the family that was declared for one says nothing of another.
-        family = settings.family if adapter and adapter.model_argv else families.of(model) or settings.family
-        settings = replace(settings, model=model, family=family)
+        is_kept = (adapter and adapter.model_argv) or model == settings.model
+        settings = replace(settings, model=model, family=settings.family if is_kept else None)
     return replace(settings, timeout=config.timeout) if config.timeout else settings
 
 

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from tribunal import text
 from tribunal.errors import BadInput
-from tribunal.ledger.disagreement import CHOICES
 from tribunal.protocols.ask.state import AskState
-from tribunal.protocols.items import Item, Kind, follow_up
+from tribunal.protocols.items import Item, Kind, Part, follow_up
 from tribunal.runs.events import Action, Choice
 from tribunal.runs.request import written
 
@@ -27,19 +26,28 @@ def waiting(state: AskState) -> Iterator[Item]:
         kind: Kind = (
             "held" if held else "escalation" if escalated else "clarification" if asked and not done else "disagreement"
         )
-        body = "\n\n".join(
-            "\n".join(
-                [
-                    f"{view.who[row.seat]}: {row.text}",
-                    *(f"  {c.id} {c.text}" for c in view.claims_of(outcome, row.seat)),
-                ]
+        sides = [
+            Part(
+                view.who[row.seat],
+                "\n".join([row.text, *(f"  {c.id} {c.text}" for c in view.claims_of(outcome, row.seat))]),
             )
             for row in view.views(outcome)
-        )
+        ]
+        question = [Part("The question", outcome.question)] * (kind == "clarification")
         title = asked[0].detail if kind == "clarification" else outcome.question
-        choices = {"release": "Release the answer"} if held else CHOICES
+        choices = {"release": "Release the answer"} if held else block.choices
+        chosen = block.choices.get(done[-1]) if done and kind == "disagreement" else None
         yield Item(
-            block.item, kind, view.run.folder, title, choices, body, block, str(outcome.number), kind != "disagreement"
+            block.item,
+            kind,
+            view.run.folder,
+            title,
+            choices,
+            [*question, *sides],
+            block,
+            key=str(outcome.number),
+            waiting=kind != "disagreement",
+            done=f"You chose: {chosen[0].lower()}{chosen[1:]}." if chosen else "",
         )
 
 

@@ -12,7 +12,7 @@ from tribunal import templating
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.ledger import disagreement, rows, status
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.disagreement import CHOICES, Disagreement, Tables
+from tribunal.ledger.disagreement import Disagreement, Tables
 from tribunal.ledger.divergence import Trigger
 from tribunal.ledger.remarks import Remark
 from tribunal.ledger.rows import claim_row, remark_rows
@@ -94,15 +94,24 @@ class AskView(View):
 
     def files(self) -> dict[str, str]:
         return {
-            "answer.md": templating.render("templates/answer.md", view=self, CHOICES=CHOICES),
+            "answer.md": templating.render("templates/answer.md", view=self),
             "verdict.json": to_json(self.result()),
-            REPORT: templating.render("templates/html/ask.html", view=self, CHOICES=CHOICES),
+            REPORT: templating.render("templates/html/ask.html", view=self),
             **self.logs(),
         }
 
     @property
     def notices(self) -> list[str]:
         return [*super().notices, *[NO_FILES] * (not self.snapshot.files)]
+
+    @property
+    def answered(self) -> list[Outcome]:
+        """The turns whose answers may be shown."""
+        return self.outcomes[: len(self.outcomes) - self.held]
+
+    def unfinished_page(self) -> str:
+        """A follow-up that failed takes nothing from the answers before it."""
+        return templating.render("templates/html/ask.html", view=self) if self.answered else super().unfinished_page()
 
     def logs(self) -> dict[str, str]:
         if not self.events:
@@ -172,7 +181,7 @@ class AskView(View):
                 for id in ledger.unmatched
             ),
             *(f"{who[id]} could not read: {what}" for id, what in ledger.unread.items()),
-            *([] if ledger.scores else ["No seat rated the answers on the five pillars, so T5 could not fire."]),
+            *([] if ledger.scores else ["No seat rated the answers, so a gap in their ratings (T5) could not show."]),
             *left_out(self.snapshot),
             *ledger.notes,
             *self.run.notes,
@@ -228,13 +237,19 @@ class AskView(View):
         ledger, found = outcome.ledger, outcome.final
         pairs = dict.fromkeys(trigger.claims for trigger in found.fired("T1", "T2", "T4", "T6"))
         disputes = [[ledger.claims[id] for id in ids] for ids in pairs] or [self.views(outcome)]
-        tables = Tables(ledger, found, self.who, outcome.dates, self.snapshots[outcome.number - 1]).all(disputes)
+        tables = Tables(ledger, found, self.who, outcome.dates, self.snapshots[outcome.number - 1], self.place).all(
+            disputes
+        )
         known = [each.final.resonance for each in self.outcomes[: outcome.number] if each.final.resonance is not None]
         before = known[-2] if len(known) > 1 and found.resonance is not None else outcome.first.resonance
         curve = known if found.fired("T7") else ()
-        return Disagreement(
-            self.item_of(outcome), outcome.at[:10], found.resonance, before, tables, self.traces(outcome), curve
-        )
+        accept = f"Accept {self.favourite(outcome)}, as highly uncertain"
+        item, day, traces = self.item_of(outcome), outcome.at[:10], self.traces(outcome)
+        return Disagreement(item, day, found.resonance, before, tables, traces, accept, self.run.inbox, curve)
+
+    def favourite(self, outcome: Outcome) -> str:
+        seat, has_majority = rules.majority(outcome.ledger, outcome.final, outcome.order)
+        return f"the answer of {self.who[seat]}, which {'most seats share' if has_majority else 'is listed first'}"
 
     def traces(self, outcome: Outcome) -> list[str]:
         return [call.stem for call in self.run.calls if call.step.startswith(f"t{outcome.number}-")]

@@ -1,11 +1,13 @@
 """`tribunal.ask`."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
 from msgspec.structs import asdict, replace
 
+from tribunal import disk
 from tribunal.archive import outcomes
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
@@ -39,7 +41,9 @@ def ask(
 ) -> Result | DryRun:
     """Get a quick second opinion, as an AskResult. With `continue_run`, add a turn to that run."""
     # An ask approves nothing, so context that comes alone is what the question is about.
-    named, context = list(map(Path, paths or context)), context if paths else ()
+    if not paths and continue_run is None:
+        paths, context = context, ()
+    named = list(map(Path, paths))
     if continue_run is not None:
         if options["seats"] or options["out"] or options["project"]:
             raise BadInput(
@@ -65,9 +69,13 @@ def _next_turn(
             raise BadInput(f"{run.shown} is a run of {run.start.protocol}, and --continue works only on a run of ask.")
         state = AskState(run)
         if not (view := state.view()).is_done:
-            cure = f"tribunal inbox {view.item}" if view.held else f"tribunal resume {run.shown}"
+            cure = run.inbox(view.item) if view.held else f"tribunal resume {run.shown}"
             raise BadInput(f'the last turn of {run.shown} has no answer yet. Run "{cure}" first.')
-        request = from_question(question, paths, False, (), run.root) if paths else _as_before(question, state)
+        piped = [name for each in view.snapshots for name in each.kept_in_run]
+        request = (
+            from_question(question, paths, False, (), run.root, taken=piped) if paths else _as_before(question, state)
+        )
+        request = dataclasses.replace(request, taken=piped)
         frozen = _frozen(request, context, run.root, max_claims)
         caller = reopen(run, Changes(launch.config, timeout=launch.timeout), launch.caps, launch.progress, thaw=False)
         best = outcomes.best_record(run.root, question, run.seats)
@@ -75,6 +83,8 @@ def _next_turn(
         preview = _dry_run(Frozen(frozen.request, turn.plan, frozen.snapshot), list(caller.seats.values()))
         if launch.is_dry_run:
             return preview
+        for name in frozen.snapshot.kept_in_run:
+            disk.write(run.folder / name, Store().get(frozen.snapshot.files[name].digest))
         run.enter("turn", turn)
         return go_on(caller)
 

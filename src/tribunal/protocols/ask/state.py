@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tribunal import disk
+from tribunal import disk, templating
 from tribunal.ledger import divergence, fold
 from tribunal.ledger.state import LedgerState
 from tribunal.protocols.ask import rules
@@ -58,8 +58,16 @@ class AskState(State[Turn, Conclusion, AskView]):
 
     def write_logs(self) -> None:
         """They are there even while the answer is held, or a later turn is unfinished."""
-        for name, content in () if self.run.journal.concluded else self.view().logs().items():
+        if self.run.journal.concluded:
+            return
+        view = self.view()
+        earlier = {"answer.md": templating.render("templates/answer.md", view=view)} if view.answered else {}
+        for name, content in (view.logs() | (earlier if not view.is_done else {})).items():
             disk.write(self.run.folder / name, content)
+
+    def write_unfinished(self) -> None:
+        super().write_unfinished()
+        self.write_logs()
 
     def _is_held(self, outcome: Outcome) -> bool:
         release = (self.run.item(f"turn {outcome.number}"), "release")

@@ -25,9 +25,7 @@ async def proceed(state: AskState, caller: Caller) -> None:
     if view.outcome.escalated:
         await escalation.announce(run, view.item, view.events[-1], caller.settings)
     if view.held:
-        raise NeedsUser(
-            f'a seat reported a violation, so the answer is held. Read it with "tribunal inbox {view.item}".'
-        )
+        raise NeedsUser(f'a seat reported a violation, so the answer is held. Read it with "{run.inbox(view.item)}".')
 
 
 async def answer(steps: LedgerSteps, turn: Turn, earlier: list[Outcome]) -> Outcome:

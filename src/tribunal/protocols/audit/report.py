@@ -100,6 +100,16 @@ class AuditView(View):
     def is_finding(self) -> bool:
         return self.verdict is not None and self.verdict.mode == "FAIL"
 
+    @property
+    def was_rewritten(self) -> bool:
+        """What passed is not the text that the user gave."""
+        return self.plan.given is not None and len(self.cycles) > 1 and not self.is_finding
+
+    @property
+    def headline(self) -> str:
+        mode = self.verdict.mode if self.verdict else ""
+        return "Your text failed, and a rewritten one passed" if self.was_rewritten else mode
+
     @cached_property
     def findings(self) -> list[FindingRow]:
         rows = []

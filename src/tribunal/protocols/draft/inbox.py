@@ -17,7 +17,7 @@ from tribunal.protocols.draft.report import DOCUMENT
 from tribunal.protocols.draft.rules import Conclusion
 from tribunal.protocols.draft.state import DraftState
 from tribunal.protocols.draft.types import Review, Signature
-from tribunal.protocols.items import Item
+from tribunal.protocols.items import Item, Part
 from tribunal.records.citation import Pointer
 
 _CHOICES = {"accept": "Keep it, on my own authority", "reject": "Take it out", "cite": "Keep it, with a citation"}
@@ -29,15 +29,28 @@ def waiting(state: DraftState) -> Iterator[Item]:
         return
     for line in view.verdict.tagged:
         quoted = [f'{pointer.place} "{pointer.quote}"' for pointer in line.pointers]
-        body = "\n".join(map(text.line, [view.sentence("grounds", line=line), *quoted]))
-        yield Item(view.item(line), "review", view.run.folder, line.sentence.text, _CHOICES, body, key=str(line.number))
-    if not view.verdict.tagged:
-        sources = [f"  {text.line(path)}, {text.count(count, 'footnote')}" for path, count in view.sources.items()]
-        unmet = [text.line(view.sentence("unmet", attack=attack)) for attack in view.unmet]
-        caveats = filter(None, map(view.sentence, ("unchecked", "warning")))
-        body = "\n".join([f"{view.run.shown}/{DOCUMENT} rests on:", *sources, "", *unmet, *caveats])
+        paragraph = " ".join(each.sentence.text for each in view.lines if each.sentence.block == line.sentence.block)
+        parts = [
+            Part("In its paragraph", paragraph, "document", line.sentence.text),
+            Part("Why it needs you", text.line(view.sentence("grounds", line=line))),
+            Part("What the sources say", "\n".join(map(text.line, quoted))),
+        ]
         yield Item(
-            view.item(), "review", view.run.folder, f"Sign off: {view.run.start.title}", {"sign": "Sign off"}, body
+            view.item(line), "review", view.run.folder, line.sentence.text, _CHOICES, parts, key=str(line.number)
+        )
+    if not view.verdict.tagged:
+        sources = [f"{text.line(path)}, {text.count(count, 'footnote')}" for path, count in view.sources.items()]
+        removed = (text.line(f"“{each.text}” was removed: {each.why}.") for each in view.verdict.removed)
+        unmet = (text.line(view.sentence("unmet", attack=attack)) for attack in view.unmet)
+        parts = [
+            Part("The document", rules.markdown(tuple(line.sentence for line in view.lines)), "document"),
+            Part("What was removed", "\n".join(removed)),
+            Part("It rests on", "\n".join(sources)),
+            Part("Objections", "\n".join(unmet)),
+            Part("", " ".join(filter(None, map(view.sentence, ("unchecked", "warning"))))),
+        ]
+        yield Item(
+            view.item(), "review", view.run.folder, f"Sign off: {view.run.start.title}", {"sign": "Sign off"}, parts
         )
 
 
@@ -46,9 +59,8 @@ def act(state: DraftState, item: Item, choice: str, words: str, config: Path | N
         sign(state, words)
         return f"Signed. The document is {state.run.shown}/{DOCUMENT}."
     review(state, int(item.key), cast(Literal["accept", "reject", "cite"], choice), words)
-    done = {"accept": "Accepted.", "reject": "Taken out.", "cite": "The citation holds."}[choice]
-    following = next(waiting(state), None)
-    return f'{done} Next is "tribunal inbox {following.id}".' if following else f"{done} No sentence is left."
+    done = {"accept": "Accepted.", "reject": "Taken out.", "cite": "Those words are in the source, and it is kept."}
+    return done[choice] + " No sentence is left." * (not state.view().lines)
 
 
 def review(state: DraftState, sentence: int, choice: Literal["accept", "reject", "cite"], citation: str) -> None:

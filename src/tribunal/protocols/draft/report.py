@@ -150,7 +150,7 @@ class DraftView(View):
         """In the inbox: a tagged sentence, or the signature."""
         return self.run.item(f"sentence {line.number}" if line else "signature")
 
-    def place(self, alarm: Alarm) -> str:
+    def where(self, alarm: Alarm) -> str:
         named = (f"{each.source}:{each.line}" for each in self.priors.dossier if each.id == alarm.where)
         return next(named, alarm.where or "The sentinel said")
 

@@ -1,42 +1,79 @@
-"""What a panel leaves for the owner: its dissent, and its checks that have not run."""
+"""What a panel leaves for the owner: its dissent, a verdict that is theirs to give, and checks that settled nothing."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 from tribunal import text
 from tribunal.checks import sandbox
-from tribunal.ledger.disagreement import CHOICES
-from tribunal.protocols.items import Item, Kind, follow_up
+from tribunal.ledger.claim import Claim
+from tribunal.protocols.items import Item, Kind, Part, follow_up
 from tribunal.protocols.panel import owner
+from tribunal.protocols.panel.report import PanelView
+from tribunal.protocols.panel.review import reuse
 from tribunal.protocols.panel.state import PanelState
 from tribunal.runs import archive
 from tribunal.runs.events import Action, Choice
 from tribunal.seats import config as configs
 
+_DECISIONS = {"ship": "Go ahead", "dont": "Do not go ahead"}
+_BY_HAND = {"holds": "I found it true", "refuted": "I found it false", "dismiss": "Dismiss"}
+
 
 def waiting(state: PanelState) -> Iterator[Item]:
     run, view = state.run, state.view()
-    last = {action.item: action.choice for action in run.actions}
-    if view.verdict and view.block:
-        escalated = last.get(view.block.item) == "escalate"
-        body = "\n".join(f"{view.who[row.seat]}: {row.text}" for row in view.ledger.positions())
-        kind: Kind = "escalation" if escalated else "disagreement"
-        yield Item(view.block.item, kind, run.folder, run.start.title, CHOICES, body, view.block, waiting=escalated)
-    for claim in owner.awaiting(state) if view.verdict else ():
-        choices = {"holds": "I found it true", "refuted": "I found it false", "dismiss": "Dismiss"}
-        choices = ({"run": "Run it in the sandbox"} if claim.check else {}) | choices
-        body = (
-            claim.check.code
-            if claim.check
-            else f"It was dropped because its citation failed. How to test it: {claim.test}"
+    if not view.verdict:
+        return
+    last, summary = {action.item: action.choice for action in run.actions}, Part("", view.summary, "summary")
+    if view.verdict.mode in ("human-call", "decide-after-check") or view.ledger.decided:
+        done = f"You decided: {_DECISIONS[made.stance].lower()}." if (made := view.ledger.decided) else ""
+        title = "The verdict leaves the decision to you"
+        yield Item(run.item("decision"), "decision", run.folder, title, _DECISIONS, [summary], waiting=False, done=done)
+    if block := view.block:
+        chosen = last.get(block.item)
+        kind: Kind = "escalation" if chosen == "escalate" else "disagreement"
+        sides = [Part(view.who[row.seat], row.text) for row in view.ledger.positions()]
+        done = f"You chose: {block.choices[chosen].lower()}." if chosen in ("accept", "show") else ""
+        yield Item(
+            block.item, kind, run.folder, run.start.title, block.choices, sides, block, "", chosen == "escalate", done
         )
-        id = run.item(f"check {claim.id}")
-        waiting = claim.relevant and id not in last
-        yield Item(id, "check", run.folder, f"{claim.id}: {claim.text}", choices, body, key=claim.id, waiting=waiting)
+    unsettled = {claim.id for claim in owner.awaiting(state)}
+    for id in dict.fromkeys(
+        [*(claim.id for claim in owner.awaiting(state)), *(each.claim for each in view.ledger.checks)]
+    ):
+        claim, item = view.ledger.claims[id], run.item(f"check {id}")
+        can_run = claim.check and claim.text == claim.first.text
+        choices = ({"run": "Run it in the sandbox"} if can_run else {}) | _BY_HAND if id in unsettled else {}
+        done = "Dismissed." if item in last and id in unsettled else "" if id in unsettled else _standing(claim)
+        parts, is_waiting = list(_of_check(view, claim)), claim.relevant and not done
+        yield Item(item, "check", run.folder, f"{id}: {claim.text}", choices, parts, None, id, is_waiting, done)
+
+
+def _of_check(view: PanelView, claim: Claim) -> Iterator[Part]:
+    ran = next((each for each in reversed(view.ledger.checks) if each.claim == claim.id), None)
+    if not claim.check:
+        yield Part("", f"It was dropped because its citation failed. How to test it: {claim.test}")
+        return
+    # Unlabelled until it has run, so that the script alone can be piped to a file.
+    yield Part("The script" if ran else "", claim.check.code, "code")
+    if ran and ran.repair:
+        yield Part("The repaired script, which ran in its place", ran.repair.code, "code")
+    if ran:
+        yield Part("What it printed", ran.output.rstrip() or "Nothing.", "code")
+        yield Part("", view.trial(ran))
 
 
 def act(state: PanelState, item: Item, choice: str, words: str, config: Path | None) -> str:
+    with reuse.following(state.run):
+        said = _act(state, item, choice, words, config)
+        state.refresh()
+    return said
+
+
+def _act(state: PanelState, item: Item, choice: str, words: str, config: Path | None) -> str:
+    if item.kind == "decision":
+        owner.decide(state, cast(Literal["ship", "dont"], choice), words)
+        return "Your decision is recorded beside the verdict, which stays as it is."
     if item.kind == "check" and choice != "dismiss":
         return _settle(state, item.key, choice, words, config)
     if choice == "clarify":
@@ -47,15 +84,19 @@ def act(state: PanelState, item: Item, choice: str, words: str, config: Path | N
     return follow_up(state.run, item, choice, config)
 
 
-def _settle(state: PanelState, claim: str, choice: str, how: str, config: Path | None) -> str:
-    run = state.run
+def _settle(state: PanelState, id: str, choice: str, how: str, config: Path | None) -> str:
+    run, before, fault = state.run, state.run.mode, ""
     if choice == "run":
-        settings = configs.load(archive.config_of(run.start.id, config))
-        result = owner.approve(state, claim, sandbox.working(settings))
-        found = (
-            f"The check settled nothing: {result.why}." if result.why else f"{claim} is {state.claim(claim).status}."
-        )
+        fault = owner.approve(state, id, sandbox.working(configs.load(archive.config_of(run.start.id, config)))).why
     else:
-        owner.find(state, claim, choice == "holds", how)
-        found = f"{claim} is {state.claim(claim).status}."
-    return f"{found} The verdict is now {run.mode}."
+        owner.find(state, id, choice == "holds", how)
+    found = (
+        f"The check settled nothing: {fault}. It stays, to be settled by hand." if fault else _standing(state.claim(id))
+    )
+    return f"{found} The verdict is {'still' if run.mode == before else 'now'} {run.mode}."
+
+
+def _standing(claim: Claim) -> str:
+    if not claim.ruling:
+        return f"{claim.id} {'is not settled' if claim.standing else 'no longer stands'}."
+    return f"{claim.id} is {claim.status}, by {'you' if claim.ruling.by == 'owner' else 'a test'}."

@@ -35,10 +35,12 @@ def amend(state: PanelState, text: str, claims: Sequence[str]) -> Amendment:
 
 
 def awaiting(state: PanelState) -> list[Claim]:
-    """Checks that have not run, and blockers that were dropped without being refuted. What matters most is first."""
+    """Checks that have not run or that crashed, and blockers that were dropped unrefuted. The gravest is first."""
     ledger = state.ledger
     dropped = [claim for claim in ledger.assertions() if claim.status == "dropped" and claim.severity == "blocker"]
-    waiting = {claim.id: claim for claim in (*rules.pending_checks(ledger), *dropped)}
+    crashed = (ledger.claims[id] for id, why in {run.claim: run.why for run in ledger.checks}.items() if why)
+    unsettled = [claim for claim in crashed if claim.standing and not claim.ruling]
+    waiting = {claim.id: claim for claim in (*rules.pending_checks(ledger), *unsettled, *dropped)}
     return sorted(waiting.values(), key=lambda claim: (claim.severity != "blocker", not claim.relevant))
 
 

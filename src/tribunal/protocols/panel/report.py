@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from tribunal import templating
-from tribunal.evidence.snapshot import DIFF
+from tribunal.evidence.snapshot import BEFORE, DIFF
 from tribunal.ledger import divergence, hypotheses, rows
 from tribunal.ledger.claim import Claim
-from tribunal.ledger.disagreement import CHOICES, Disagreement, Tables
+from tribunal.ledger.disagreement import Disagreement, Tables
 from tribunal.ledger.ledger import Defect, Ledger, LedgerPlan
 from tribunal.ledger.rows import claim_row, remark_rows
 from tribunal.protocols.panel import chart, findings, fixes, gate, rules
 from tribunal.protocols.panel.chart import Path
 from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.fixes import Fate
+from tribunal.protocols.panel.page import Page
 from tribunal.protocols.panel.rules import Decision, Verdict
 from tribunal.protocols.panel.summary import Summary
 from tribunal.records.brief import Brief
@@ -40,13 +41,13 @@ class PanelView(View):
     dates: dict[str, str]
 
     def files(self) -> dict[str, str]:
-        values = {"view": self, "ledger": self.ledger, "who": self.who, "block": self.block, "CHOICES": CHOICES}
+        values = {"view": self, "ledger": self.ledger, "who": self.who, "block": self.block}
         return {
             SUMMARY: self.summary,
             "ledger.md": templating.render("templates/ledger.md", **values),
             "verdict.md": templating.render("templates/verdict.md", **values),
             "verdict.json": to_json(self.result()),
-            REPORT: templating.render("templates/html/panel.html", **values),
+            REPORT: templating.render("templates/html/panel.html", page=Page(self), **values),
         }
 
     def result(self) -> Result:
@@ -103,11 +104,36 @@ class PanelView(View):
 
     @cached_property
     def findings(self) -> list[PanelFinding]:
-        def diff() -> list[str]:
-            path = self.run.folder / DIFF
-            return path.read_bytes().decode(errors="replace").split("\n") if path.is_file() else []
+        return findings.of(self.ledger, lambda: self.diff)
 
-        return findings.of(self.ledger, cache(diff))
+    @cached_property
+    def diff(self) -> list[str]:
+        path = self.run.folder / DIFF
+        return path.read_bytes().decode(errors="replace").split("\n") if path.is_file() else []
+
+    def place(self, pointer: Pointer) -> str:
+        """In the project's own files. Seats cite the diff and the old versions by names that only their copy has."""
+        if pointer.path.startswith(BEFORE):
+            return f"{pointer.place.removeprefix(BEFORE)}, before the change"
+        if pointer.path != DIFF:
+            return pointer.place
+        span = pointer.found or pointer.cited
+        path, line = findings.in_project(self.diff, span[0]) if span else (None, None)
+        return f"{path}:{line}" if path and line else path or "the diff"
+
+    def pastable(self, words: str) -> str:
+        """A stored sentence's command would go to the latest run."""
+        return words.replace('"tribunal settle ', f'"tribunal settle {self.run.address} ')
+
+    @property
+    def everyone(self) -> str:
+        return "Every seat that stayed" if self.ledger.excused else "Every seat"
+
+    @property
+    def notices(self) -> list[str]:
+        when = {True: "part of the way through. What it had said still counts", False: "before it answered"}
+        left = (f"{self.who[id]} was left out {when[id in self.ledger.seats]}." for id in self.ledger.excused)
+        return [*super().notices, *left]
 
     @property
     def checks(self) -> list[CheckRun]:
@@ -126,9 +152,11 @@ class PanelView(View):
         if not self.dissent:
             return None
         found = divergence.measure(self.ledger, self.dates)
-        tables = Tables(self.ledger, found, self.who, self.dates, self.snapshot).all(self.dissent)
+        tables = Tables(self.ledger, found, self.who, self.dates, self.snapshot, self.place).all(self.dissent)
         traces = sorted(call.stem for call in self.run.calls if call.step.rpartition("-")[2] in self.ledger.rounds)
-        return Disagreement(self.run.item("dissent"), self.date, found.resonance, None, tables, traces)
+        accept = "Accept the verdict as it is, with this disagreement"
+        item = self.run.item("dissent")
+        return Disagreement(item, self.date, found.resonance, None, tables, traces, accept, self.run.inbox)
 
     @property
     def notes(self) -> list[str]:
@@ -160,7 +188,8 @@ class PanelView(View):
         snapshot = self.run.start.snapshot
         yield from left_out(snapshot)
         if not snapshot.artifacts and self.brief.kind == "approval":
-            yield "The brief names no files to review, so the seats judged its text and nothing else."
+            beside = "with files only as context" if snapshot.context else "and nothing else"
+            yield f"The brief names no files to review, so the seats judged its text {beside}."
         for id in self.ledger.seats:
             quoted = {p.path for claim in self.ledger.assertions() if claim.seat == id for p in claim.citation.quoted}
             if quoted and snapshot.artifacts and quoted.isdisjoint({*snapshot.artifacts, *(snapshot.hunks or ())}):
@@ -188,11 +217,6 @@ class PanelView(View):
         """How a check came to run, and what it showed, as a sentence or two."""
         broken = [each for each in self.ledger.broken if self.ledger.checks[each.run] is run]
         return templating.sentence("templates/trial.txt", run=run, broken=broken, who=self.who)
-
-    @property
-    def why(self) -> str:
-        split = any(row.status == "surviving-dissent" for row in self.ledger.positions())
-        return ("Other reasons, by side" if self.defects else "Each side's reasons") if split else "Why"
 
     def test_label(self, claim: Claim) -> str:
         """A falsifier is worded as a fact, and must not be read as one."""
@@ -226,7 +250,7 @@ class PanelView(View):
         ids = {claim.id for claim in self.ledger.reasons(id for row in self.ledger.positions() for id in row.rests_on)}
         ids -= {claim.id for group in self.defects for claim in group}
         groups = self.groups(lambda claim: claim.id in ids and claim.standing)
-        by_side = self.why != "Why"
+        by_side = any(row.status == "surviving-dissent" for row in self.ledger.positions())
         return sorted(groups, key=lambda group: (group[0].seat * by_side, _SUREST_FIRST.index(group[0].status)))
 
     @cached_property

@@ -1,7 +1,6 @@
 """What `summary.md` says. Its sentences are in templates/summary.md, and its findings are in the seats' words."""
 
 import re
-import shlex
 import textwrap
 from collections import Counter
 from dataclasses import dataclass
@@ -19,7 +18,6 @@ from tribunal.protocols.panel import approval, exhibits, findings, fixes, rules
 from tribunal.protocols.panel.findings import PanelFinding
 from tribunal.protocols.panel.rules import Decision
 from tribunal.records.terms import CheckRun, Script
-from tribunal.runs import archive
 from tribunal.runs.events import SANDBOX_WORKS
 
 if TYPE_CHECKING:
@@ -35,10 +33,17 @@ _NOUNS = {"blocker": "blocker", "major": "major problem", "minor": "minor point"
 class Summary:
     view: "PanelView"
 
-    def markdown(self) -> str:
+    def markdown(self, for_page: bool = False) -> str:
+        """A page has a title of its own, and sets the findings out itself, where this then has the line <FINDINGS>."""
+        return self._render("templates/summary.md", for_page=for_page)
+
+    def card(self, finding: PanelFinding) -> str:
+        return self._render("templates/finding-card.md", f=finding)
+
+    def _render(self, template: str, **values: object) -> str:
         view = self.view
         page = templating.render(
-            "templates/summary.md", s=self, view=view, ledger=view.ledger, who=view.who, count=text.count
+            template, s=self, view=view, ledger=view.ledger, who=view.who, count=text.count, **values
         )
         return re.sub(r"\n{3,}", "\n\n", page).strip() + "\n"
 
@@ -117,11 +122,12 @@ class Summary:
         groups = findings.grouped(claim for claim in kept if not claim.about)
         return [g for g in groups if not any(c.severity and (self.is_review or c.id in tested) for c in g)]
 
-    def reasons(self, decision: Decision) -> list[list[Claim]]:
+    def reasons(self, decision: Decision, side: str | None = None) -> list[list[Claim]]:
         """Those that most seats share first, each in the words of the seat that speaks for all, if it gave it."""
         ledger, speaker = self.view.ledger, self.position(decision).seat
-        own = {c.id for c in ledger.reasons(id for row in ledger.positions(decision.question) for id in row.rests_on)}
-        groups = [g for g in self._reasons if any(claim.id in own for claim in g)]
+        rows = [row for row in ledger.positions(decision.question) if side in (None, row.seat)]
+        own = set() if self.is_overruled(decision) else {claim.id for row in rows for claim in self._reasons_of(row)}
+        groups = [kept for g in self._reasons if (kept := [claim for claim in g if claim.id in own])]
         groups = [sorted(g, key=lambda claim: (not self.run_of(claim), claim.seat != speaker)) for g in groups]
         groups.sort(key=lambda g: (not self.run_of(g[0]), -len(ledger.authors(g[0])), g[0].seat != speaker))
         if self.view.ledger.terms.diff:
@@ -129,6 +135,25 @@ class Summary:
             groups = [g for g in groups if any(claim.seat == groups[0][0].seat for claim in g)]
             return groups[: 0 if decision.mode == "dont" or self.view.plan.parts else 1 if self.findings else 2]
         return groups
+
+    def _reasons_of(self, row: Claim) -> list[Claim]:
+        """A seat that lists no reasons means all that it holds, which includes what it conceded to the other side."""
+        ledger, is_listed = self.view.ledger, bool(row.position and row.position.named_reasons)
+        turned = (each for each in ledger.positions() if self._has_turned(each))
+        old = {claim.id for each in turned for claim in ledger.reasons(each.first.rests_on) if claim.round == "r0"}
+        held = (claim for claim in ledger.reasons(row.rests_on) if is_listed or claim.seat == row.seat)
+        return [claim for claim in held if claim.id not in old]
+
+    def _has_turned(self, row: Claim) -> bool:
+        was, now = row.first.position, row.position
+        if self.view.brief.kind == "open":
+            return row.status == "conceded" and row.text != row.first.text
+        return bool(was and now and (was.option != now.option if now.option else was.stance != now.stance))
+
+    def is_overruled(self, decision: Decision) -> bool:
+        """A proved blocker decided it, against what the seat that speaks had recommended."""
+        said = self.position(decision).position
+        return decision.rule == "verified-blocker" and bool(said and said.stance != "dont")
 
     def run_of(self, claim: Claim) -> CheckRun | None:
         runs = (run for run in reversed(self.view.ledger.checks) if run.claim == claim.id and run.outcome == "holds")
@@ -190,15 +215,6 @@ class Summary:
     def reviewers(self) -> list[str]:
         return [self.view.who[seat] for seat in self.view.ledger.seats]
 
-    @property
-    def run_name(self) -> str:
-        run = self.view.run
-        return shlex.quote(run.folder.name if run.is_in_cache else run.name)
-
-    @property
-    def is_in_archive(self) -> bool:
-        return self.view.run.is_in_cache or self.view.run.name.startswith(f"{archive.FOLDER}/")
-
     def example(self, finding: PanelFinding) -> Script | None:
         """A minor finding has room for its script only with the results that it printed."""
         run = finding.run
@@ -242,6 +258,12 @@ class Summary:
         blocks = list(filter(None, blocks))
         cases = blocks.pop(0) if _TABLE.match(said + "\n") else ""
         return cases, "\n\n".join(blocks)
+
+    @property
+    def own_question(self) -> str:
+        """What the user asked about a change, if that was more than whether to merge it."""
+        asked = self.view.brief.questions[0].partition("\n\nThe change runs from ")[0]
+        return "" if asked == "Should this change be merged as it is?" else asked
 
     @property
     def change_name(self) -> str:

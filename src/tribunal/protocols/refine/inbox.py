@@ -7,7 +7,7 @@ import msgspec
 
 from tribunal import limits, text
 from tribunal.errors import BadInput
-from tribunal.protocols.items import Item
+from tribunal.protocols.items import Item, Part
 from tribunal.protocols.refine.report import TEXT
 from tribunal.protocols.refine.state import RefineState
 from tribunal.protocols.refine.types import ROUTES, Decision
@@ -32,9 +32,8 @@ def waiting(state: RefineState) -> Iterator[Item]:
     else:
         title, choices = f"Do you accept the text of round {view.last.number}?", _CLOSE
         facts = [view.sentence("outcome"), view.sentence("growth"), *(f"Open: {each}" for each in view.last.points)]
-    # The bar keeps a line of the text from passing for one of ours.
-    lines = [*(f"│ {line}" for line in view.text.split("\n")), "", *map(text.line, facts)]
-    yield Item(view.item, "checkpoint", view.run.folder, title, choices, "\n".join(lines))
+    parts = [Part("", view.text, "document"), Part("", "\n".join(map(text.line, facts)))]
+    yield Item(view.item, "checkpoint", view.run.folder, title, choices, parts)
 
 
 def act(state: RefineState, item: Item, choice: str, words: str, config: Path | None) -> str:
@@ -49,4 +48,4 @@ def act(state: RefineState, item: Item, choice: str, words: str, config: Path | 
     if choice == "accept":
         state.finish()
         return f"Accepted. The text is in {run.shown}/{TEXT}."
-    return f'Recorded. Run "tribunal resume {run.shown}" to go on.'
+    return "Recorded."

@@ -51,7 +51,10 @@ def earlier(key: str, frozen: Frozen) -> PanelState | None:
         if state.conclusion and (folder.parent == archive.in_cache(root).resolve() or record == _record(folder)):
             tree = Tree(frozen.snapshot, root)
             then = dismissals.still_true((*state.plan.terms.dismissed, *dismissals.of_run(state.ledger, tree)), tree)
-            return state if set(then) == set(frozen.plan.terms.dismissed) else None
+            # A seat that was replaced is not the one that is asked for now.
+            return (
+                state if set(then) == set(frozen.plan.terms.dismissed) and not state.run.seating.replacements else None
+            )
     return None
 
 
