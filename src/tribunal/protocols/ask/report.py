@@ -181,7 +181,7 @@ class AskView(View):
                 for id in ledger.unmatched
             ),
             *(f"{who[id]} could not read: {what}" for id, what in ledger.unread.items()),
-            *([] if ledger.scores else ["No seat rated the answers, so a gap in their ratings (T5) could not show."]),
+            *([] if ledger.scores else ["No seat rated the answers on the five pillars, so T5 could not fire."]),
             *left_out(self.snapshot),
             *ledger.notes,
             *self.run.notes,
