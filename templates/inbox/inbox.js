@@ -27,14 +27,19 @@ function store(key, value, place = "localStorage") {
   return null;
 }
 
+// Each tab keeps its own copy too, which another tab on the same item cannot overwrite.
+function keep(field, value) {
+  for (const place of ["localStorage", "sessionStorage"]) store(keyOf(field), value, place);
+}
+
 function keepTyped() {
   for (const field of fields) {
-    const kept = store(keyOf(field));
+    const kept = store(keyOf(field), undefined, "sessionStorage") ?? store(keyOf(field));
     if (kept !== null) {
       field[field.type === "checkbox" ? "checked" : "value"] = kept;
       field.closest("label").hidden = false;
     }
-    field.addEventListener("input", () => store(keyOf(field), valueOf(field)));
+    field.addEventListener("input", () => keep(field, valueOf(field)));
   }
 }
 
@@ -75,7 +80,7 @@ async function ask(path, body) {
   try {
     return await (await fetch(path + location.search, body && post)).json();
   } catch {
-    return { error: "The inbox does not answer. If it has ended, start it again. What you typed is kept." };
+    return { error: `The inbox does not answer. If it has ended, start it again with --port ${location.port}. What you typed is kept.` };
   }
 }
 
@@ -93,13 +98,14 @@ async function choose(button) {
   if (reply.error) return say(status, reply.error, "bad");
   // Only what was sent is cleared, and only if nothing has been typed since.
   for (const field of fields.filter((field) => (sends || reply.go) && valueOf(field) === typed[field.name])) {
-    store(keyOf(field), "");
+    keep(field, "");
     field.value = "";
-    field.closest("label").hidden = !reply.stamp;
   }
   if (reply.go) return location.assign(reply.go);
   form.dataset.stamp = reply.stamp;
   show(reply.regions, ["list", "after", "body", "choices"]);
+  const takesText = reply.stamp && $("button[data-sends]", form);
+  for (const field of fields) field.closest("label").hidden = !takesText && !field.value;
   if (!reply.stamp) form.querySelectorAll("button").forEach((each) => (each.disabled = true));
   say(status, reply.message, "good");
 }
@@ -109,7 +115,7 @@ async function follow() {
   const before = sent;
   const reply = busy || document.hidden ? null : await ask("now");
   if (reply && !busy && sent === before) {
-    const changed = form?.dataset.stamp && reply.stamp && reply.stamp !== form.dataset.stamp;
+    const changed = form?.dataset.stamp !== undefined && reply.stamp && reply.stamp !== form.dataset.stamp;
     $("#trouble").textContent = reply.error ?? (changed ? "This item has changed since you opened it. Reload to see it." : "");
     show(reply.regions ?? {}, ["list", "after"]);
     if (reply.stamp === "" && form?.dataset.stamp && fields.every((field) => !field.value) && !$(".said.bad", form)) {
@@ -125,7 +131,7 @@ document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   if (button?.id === "copy") {
     const status = button.nextElementSibling;
-    await navigator.clipboard.writeText($("#prompt").textContent).then(
+    await navigator.clipboard.writeText(JSON.parse(button.dataset.prompt)).then(
       () => say(status, "Copied.", "good"),
       () => {
         getSelection().selectAllChildren($("#prompt"));

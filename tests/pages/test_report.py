@@ -123,3 +123,31 @@ def test_a_drafts_sentence_opens_its_excerpt(lab, browse, draft):
     assert page.locator("mark:visible").count() == 0
     page.locator(".sentence summary").locator("visible=true").nth(1).click()
     assert page.locator("mark:visible").all_inner_texts() == [KEPT.rstrip(".")]
+
+
+def test_a_finding_on_an_old_line_has_the_hunk_that_holds_it_or_else_that_line(lab, browse):
+    lines = [f"value_{n} = {n} + 0\n" for n in range(1, 81)]
+    lab.write("big.py", "".join(lines))
+    lab.commit()
+    lab.git("switch", "-c", "topic")
+    lab.write("big.py", "".join(lines[:5] + lines[6:60] + lines[61:]))
+    lab.commit()
+    said = {"Far.": 30, "Near.": 61}
+    ann = "".join(
+        fault(words, f'.review/before/big.py:{n} "value_{n} = {n} + 0"', "major") for words, n in said.items()
+    )
+    ann += fault("Invented.", 'big.py "no such words here"', "major")
+    lab.seat(ann=holding(ann + closing("dont"), "dont"), bob=accepting(ships("Fine.").replace("limiter.py:3", "")))
+    lab.run("review", "--keep")
+    page = browse(lab.latest / "report.html")
+    far, near, invented = (page.locator(".card", has_text=words) for words in (*said, "Invented."))
+    assert "value_30 " in far.inner_text() and not far.locator(".removed").count()
+    assert "value_61 " in near.locator(".removed").inner_text() and not invented.locator("pre.code").count()
+
+
+def test_a_decision_on_a_choice_is_not_called_a_go_ahead(lab):
+    lab.write("brief.md", CHOICE)
+    lab.panel(ann=holding(ships(option="A"), "ship", option="A"), bob=holding(ships(option="B"), "ship", option="B"))
+    [item] = [each for each in lab.run("inbox", "--all", "--json").json["items"] if each["kind"] == "decision"]
+    assert lab.run("inbox", item["id"], "ship", "The second.").code == 0
+    assert "**A person decided** on" in lab.read("summary.md")

@@ -59,7 +59,7 @@ def asked(lab, said="Bad.", question="Is it right?", more=""):
 CITATION = 'policy.md:7 "oldest of thirty copies"'
 # For each kind of item that takes text: how to make one, its row, its button, and the text that is saved.
 KINDS = {
-    "prompt": (lambda lab, _: by_chat(lab), "Prompt to paste", "Save the reply", "SAVED"),
+    "prompt": (lambda lab, _: by_chat(lab), "Prompt to paste", "Save the reply", "CLAIM: SAVED"),
     "check": (lambda lab, _: split(lab, check="print('HOLDS')"), "Test", "I found it true", "SAVED"),
     "decision": (lambda lab, _: split(lab), "Your decision", "Do not go ahead", "SAVED"),
     "disagreement": (lambda lab, _: split(lab), "Disagreement", "Clarify", "SAVED"),
@@ -132,6 +132,62 @@ def test_a_whole_panel_runs_on_the_page_with_chat_windows_alone(lab, browse, ser
     expect(page.locator(".card").first).to_contain_text("LIMIT")
 
 
+def test_a_wrong_paste_is_doubted_also_at_a_second_try_and_can_be_cleared_on_the_page(lab, browse, serve):
+    lab.write("limiter.py", (lab.project / "limiter.py").read_text() + "# \f\x1b\n")
+    by_chat(lab)
+    page, long = browse(serve()), ships("The limit is five, " + "as it should be, " * 12 + "and no more.")
+    open_item(page, "Prompt to paste", words="ChatGPT")
+    page.get_by_role("button", name="Copy the prompt").click()
+    expect(page.locator("#body .said")).to_have_text("Copied.")
+    assert "# \f\x1b" in page.evaluate("navigator.clipboard.readText()")
+    press(page, "Save the reply", "saved", long)
+    open_item(page, "Prompt to paste", words="Claude")
+    press(page, "Save the reply", "no claim and no verdict", "Something went wrong.")
+    press(page, "Save the reply", "The run goes on")
+    page.locator("#after").get_by_role("link", name="could not be used").click()
+    press(page, "Save the reply", "word for word the reply of ChatGPT", long)
+    press(page, "Save the reply", "The run goes on", ships())
+    for chat in ("ChatGPT", "Claude"):
+        page.locator("#after").get_by_role("link", name=f"{chat}: paste").click()
+        press(page, "Save the reply", "saved", "NONE")
+    page.locator("#after").get_by_role("link", name="an objection?").click()
+    expect(page.locator(".document")).to_have_text("Something went wrong.")
+    press(page, "It is not an objection", "The verdict is now to go ahead", "I pasted the wrong thing.")
+
+
+def test_a_choice_does_not_resume_a_run_that_was_not_waiting_for_it(lab, browse, serve):
+    asked(lab)
+    calls = lab.run("show", "--json").json["calls"]
+    assert lab.run("ask", "And now?", "--continue", lab.latest, "--max-calls", calls + 1).code == 3
+    page = browse(serve())
+    open_item(page, "Escalated")
+    press(page, "Keep all", "Recorded")
+    assert "goes on" not in page.locator("form").inner_text() and lab.run("show", "--json").json["calls"] == calls + 1
+
+
+def test_a_disagreement_shows_its_verdict_and_comes_back_without_clarify_after_the_last_round(lab, browse, serve):
+    split(lab)
+    page = browse(serve())
+    open_item(page, "Disagreement")
+    expect(page.locator("#body .summary")).to_contain_text("the reviewers disagree")
+    press(page, "Clarify", "The run goes on", "Per user.")
+    expect(page.locator("#trouble")).to_contain_text("Reload")
+    page.reload()
+    assert page.get_by_role("button", name="Escalate").is_enabled() and not page.get_by_text("Clarify the").count()
+
+
+def test_two_tabs_on_one_item_keep_their_own_text(lab, browse, serve):
+    split(lab)
+    first = browse(serve())
+    open_item(first, "Your decision")
+    second = first.context.new_page()
+    second.goto(first.url)
+    second.locator("[name=words]").fill("Mine.")
+    press(first, "Go ahead", "recorded", "Theirs.")
+    second.reload()
+    expect(second.locator("[name=words]")).to_have_value("Mine.")
+
+
 def test_rows_name_their_run_and_can_be_grouped_and_filtered(lab, browse, serve):
     folder = split(lab)
     asked(lab, NASTY, "<script>window.pwned = 1</script> Is it right?")
@@ -145,7 +201,7 @@ def test_rows_name_their_run_and_can_be_grouped_and_filtered(lab, browse, serve)
     assert page.locator("#list h2").all_inner_texts()[1] == "Limiter"
     page.get_by_label("Group by").select_option("kind")
     assert all(words in rows.nth(1).inner_text() for words in ("Limiter", folder.name, f"{folder.name[:10]} ·"))
-    page.get_by_label("Filter").fill("LIMITER decision")
+    page.get_by_label("Filter").fill("LIMITER decision ship")
     assert page.locator("#list h2").all_inner_texts() == ["Your decision"]
     page.get_by_label("Filter").fill("")
 
@@ -182,7 +238,7 @@ def test_a_check_shows_its_script_then_its_output_and_stays_if_it_crashed(lab, b
     expect(page.locator("#body pre").last).to_contain_text("ModuleNotFoundError")
     assert page.locator(".entry[data-kind=Test]:not(.done)").count() == 1
     press(page, "I found it true", "needs a text")
-    press(page, "I found it true", "The verdict is now dont", "I ran it by hand.")
+    press(page, "I found it true", "The verdict is now not to go ahead", "I ran it by hand.")
     assert "I ran it by hand." in (folder / "report.html").read_text()
 
 

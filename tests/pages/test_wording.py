@@ -46,9 +46,7 @@ def test_an_open_question_is_not_shipped(lab, report):
 
 
 def test_what_a_seat_argued_before_it_changed_sides_is_not_under_why(lab, report):
-    ann = holding(
-        claim("Redis is shared.") + closing("ship", option="B"), "ship", CONCEDE_ALL, option="B"
-    )
+    ann = holding(claim("Redis is shared.") + closing("ship", option="B"), "ship", CONCEDE_ALL, option="B")
     bob = holding(claim("Memory is simpler.") + closing("ship", option="A"), "ship", CONCEDE_ALL, option="B")
     assert lab.panel(brief=CHOICE, ann=ann, bob=bob).json["questions"][0]["option"] == "B"
     why = lab.read("summary.md").partition("## Why")[2]
@@ -58,10 +56,7 @@ def test_what_a_seat_argued_before_it_changed_sides_is_not_under_why(lab, report
 
 def test_each_sides_reasons_are_under_its_name(lab):
     reasons = {"A": "Memory is simpler.", "B": "Redis is shared."}
-    ann, bob = (
-        holding(claim(reasons[x]) + closing("ship", option=x), "ship", CONCEDE_ALL, option=x)
-        for x in "AB"
-    )
+    ann, bob = (holding(claim(reasons[x]) + closing("ship", option=x), "ship", CONCEDE_ALL, option=x) for x in "AB")
     lab.panel(brief=CHOICE, ann=ann, bob=bob)
     assert re.search(r"reasons of ann.*\n- Memory.*\n\n## The reasons of bob.*\n- Redis", lab.read("summary.md"))
 

@@ -39,10 +39,12 @@ def act(item: Item, choice: str, words: str, delta: str, config: Path | None) ->
     if item.kind == "outcome":
         return Done(_record_outcome(item, choice, words, delta))
     with Run.open(item.folder) as run:
+        had_stopped = any(each.kind == "stopped" for each in items.of_run(run, is_ours=True))
         said = _carry_out(run, item, choice, words, config)
         left = [each for each in items.of_run(run, is_ours=True) if each.waiting]
         if any(each.kind == "stopped" for each in left) or (choice == "answer" and not left):
-            return Done(said, True, f'Run "tribunal resume {run.shown}" to go on.')
+            # A run that had stopped for its own reasons, such as a limit on calls, was not waiting for this.
+            return Done(said, choice == "answer" or not had_stopped, f'Run "tribunal resume {run.shown}" to go on.')
         following = next((each for each in left if each.id != item.id and each.kind == item.kind), None)
         return Done(said, False, f'Next is "{run.inbox(following.id)}".' if following else "")
 

@@ -18,7 +18,7 @@ from tribunal.protocols.panel.start import panel
 from tribunal.protocols.resume import resume
 from tribunal.runs import locks
 from tribunal.runs.job import Job
-from tribunal.runs.run import WAITING_DIR
+from tribunal.runs.run import WAITING_DIR, Run
 
 GO_ON = "resume"
 _LONG_REPLY = 200
@@ -84,7 +84,7 @@ class Board:
             if choice.name == GO_ON and item.kind == "stopped":
                 return self._go_on(source)
             if item.kind == "prompt" and not choice.is_sure:
-                _refuse_twin(item, choice.words, source)
+                _doubt(item, choice.words, source)
             done = acting.act(item, choice.name, choice.words, choice.delta, self.config)
             return f"{done.said} {self._go_on(source)}" if done.can_go_on else done.said
 
@@ -109,13 +109,21 @@ class Board:
         return "The run goes on."
 
 
-def _refuse_twin(item: Item, words: str, source: Source) -> None:
-    """A clipboard that still holds one seat's reply would make two seats agree."""
-    others = (each for each in source.items if each.kind == "prompt" and each.id != item.id)
-    twin = next((each for each in others if each.parts[1].text.split() == words.split()), None)
+def _doubt(item: Item, words: str, source: Source) -> None:
+    """A clipboard that still holds one seat's reply would make two seats agree, and a reply once read stays."""
+    if words.split() in ([], item.parts[0].text.split()):
+        return
+    run, seat = Run.read(source.folder), items.seat_of(item.key)
+    replies = [(call.seat, run.answer(call)) for call in run.calls]
+    replies += [(items.seat_of(each.key), each.parts[1].text) for each in source.items if each.kind == "prompt"]
+    twin = next((id for id, reply in replies if id != seat and reply.split() == words.split()), None)
     if twin and len(words) > _LONG_REPLY:
-        chat = twin.title.partition(": ")[0]
-        raise Repeated(f"that is word for word the reply of {chat}, so it was not saved. If it is right, press again.")
+        why = f"that is word for word the reply of {run.names[twin].removeprefix('chat:')}"
+    elif item.key.startswith("r0-") and "claim" not in words.casefold() and "verdict" not in words.casefold():
+        why = "that has no claim and no verdict"
+    else:
+        return
+    raise Repeated(f"{why}, so it was not saved. If it is right, press again.")
 
 
 def _version(folder: Path) -> object:

@@ -28,6 +28,7 @@ NEEDS_TEXT = {
     "no-signal": "What happened",
 }
 DELTA = 'One change to how you write briefs, or "no change" and why'
+_STEM = re.compile(r"-([A-Z])(-\d+)?$")
 _HELD = {"yes": "The verdict held", "no": "It did not", "no-signal": "No signal"}
 
 
@@ -87,11 +88,15 @@ def of_run(run: Run, is_ours: bool = False) -> Iterator[Item]:
         yield Item(id, "stopped", run.folder, message, {"dismiss": "Dismiss"}, waiting=not done, done=done)
 
 
+def seat_of(stem: str) -> str:
+    return named[1] if (named := _STEM.search(stem)) else ""
+
+
 def _prompts(run: Run) -> Iterator[Item]:
     """A reply that is saved can be replaced, until the run goes on and reads it."""
     for answer in sorted((run.folder / WAITING_DIR).glob("*.answer.md")):
         stem, saved = answer.name.removesuffix(".answer.md"), answer.read_text("utf-8-sig", "replace").strip()
-        if not (named := re.search(r"-([A-Z])(-\d+)?$", stem)) or named[1] not in run.names:
+        if not (named := _STEM.search(stem)) or named[1] not in run.names:
             continue
         again = ", since its last reply could not be used" * bool(named[2])
         chat = next(info.name for info in run.seating.now if info.id == named[1]).removeprefix("chat:")

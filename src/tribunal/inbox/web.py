@@ -43,14 +43,13 @@ def serve(where: Path | None, config: Path | None, port: int | None, say: Callab
 
 
 def _listening(port: int | None) -> socket.socket:
-    """The usual port if it is free, since the browser keeps what was typed by port."""
-    try:
-        return socket.create_server(("127.0.0.1", port or _PORT))
-    except OSError as error:
-        if port:
+    """The same port each time if it can be had, since the browser keeps what was typed by port."""
+    for each in [port] if port else [*range(_PORT, _PORT + 10), 0]:
+        try:
+            return socket.create_server(("127.0.0.1", each))
+        except OSError as error:
             why = os.strerror(error.errno or 0).lower()
-            raise BadInput(f"port {port} cannot be used ({why}). Give another --port, or none.") from None
-        return socket.create_server(("127.0.0.1", 0))
+    raise BadInput(f"port {port} cannot be used ({why}). Give another --port, or none.")
 
 
 def application(board: Board, secret: str) -> Flask:

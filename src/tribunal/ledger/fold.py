@@ -32,6 +32,8 @@ def fold(terms: Terms, entries: Iterable[Entry]) -> Ledger:
 
 
 def enter(ledger: Ledger, entry: Entry) -> Ledger:
+    if ledger.decided and _outdates(entry, ledger.decided):
+        ledger = replace(ledger, decided=None)
     match entry:
         case Round():
             ledger = _round(ledger, entry)
@@ -63,6 +65,12 @@ def enter(ledger: Ledger, entry: Entry) -> Ledger:
         recalled = repeats.rulings(ledger, entry.reports if isinstance(entry, Match) else {})
         ledger = replace(ledger, findings=(*ledger.findings, *recalled))
     return status.classify(ledger)
+
+
+def _outdates(entry: Entry, decided: Decided) -> bool:
+    """A person decided on what they had read. A new question undoes that, and a new defect undoes a yes."""
+    holds = (isinstance(entry, CheckRun) and entry.outcome == "holds") or (isinstance(entry, Finding) and entry.holds)
+    return isinstance(entry, Amendment | Round) or (holds and decided.stance == "ship")
 
 
 def _round(ledger: Ledger, entry: Round) -> Ledger:

@@ -58,6 +58,8 @@ class Item:
     """The run needs it, or someone asked for it to be seen to. Only these are in the short list."""
     done: str = ""
     """What was done about it, if anything. It can still be looked at, and perhaps acted on."""
+    question: str = ""
+    """What the run was asked, where its title does not say."""
 
     @property
     def body(self) -> str:

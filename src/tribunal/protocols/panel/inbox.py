@@ -1,6 +1,7 @@
 """What a panel leaves for the owner: its dissent, a verdict that is theirs to give, and checks that settled nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, cast
 
@@ -17,26 +18,47 @@ from tribunal.runs.events import Action, Choice
 from tribunal.seats import config as configs
 
 _DECISIONS = {"ship": "Go ahead", "dont": "Do not go ahead"}
+_PICKS = {"ship": "Go ahead with what I name here", "dont": "Go ahead with none of it"}
+_ON_A_REMARK = {"holds": "It is an objection", "refuted": "It is not an objection"}
+_MODES = {
+    "ship": "to go ahead",
+    "dont": "not to go ahead",
+    "decide-after-check": "to test first",
+    "human-call": "that the decision is yours",
+}
 _BY_HAND = {"holds": "I found it true", "refuted": "I found it false", "dismiss": "Dismiss"}
 
 
 def waiting(state: PanelState) -> Iterator[Item]:
-    run, view = state.run, state.view()
+    view = state.view()
+    question = " ".join(each for each in view.brief.questions if each != state.run.start.title)
+    return (replace(item, question=question) for item in _items(state, view))
+
+
+def _items(state: PanelState, view: PanelView) -> Iterator[Item]:
     if not view.verdict:
         return
+    run = state.run
     last, summary = {action.item: action.choice for action in run.actions}, Part("", view.summary, "summary")
     if view.verdict.mode in ("human-call", "decide-after-check") or view.ledger.decided:
-        done = f"You decided: {_DECISIONS[made.stance].lower()}." if (made := view.ledger.decided) else ""
+        choices = _DECISIONS if view.brief.kind == "approval" else _PICKS
+        done = f"You decided: {choices[made.stance].lower()}." if (made := view.ledger.decided) else ""
         title = "The verdict leaves the decision to you"
-        yield Item(run.item("decision"), "decision", run.folder, title, _DECISIONS, [summary], waiting=False, done=done)
+        yield Item(run.item("decision"), "decision", run.folder, title, choices, [summary], waiting=False, done=done)
     if block := view.block:
         chosen = last.get(block.item)
         kind: Kind = "escalation" if chosen == "escalate" else "disagreement"
         sides = [Part(view.who[row.seat], row.text) for row in view.ledger.positions()]
         done = f"You chose: {block.choices[chosen].lower()}." if chosen in ("accept", "show") else ""
-        yield Item(
-            block.item, kind, run.folder, run.start.title, block.choices, sides, block, "", chosen == "escalate", done
-        )
+        choices = {name: says for name, says in block.choices.items() if name != "clarify" or owner.can_amend(state)}
+        parts = [summary, *sides]
+        yield Item(block.item, kind, run.folder, run.start.title, choices, parts, block, "", chosen == "escalate", done)
+    for remark in view.ledger.remarks.values():
+        if remark.stands and remark.ruling is None:
+            title = f"{remark.id}: is this remark of {view.who[remark.seat]} an objection?"
+            parts = [Part(f"It wrote, {remark.where}", remark.text, "document")]
+            item = run.item(f"remark {remark.id}")
+            yield Item(item, "check", run.folder, title, _ON_A_REMARK, parts, key=remark.id, waiting=False)
     unsettled = {claim.id for claim in owner.awaiting(state)}
     for id in dict.fromkeys(
         [*(claim.id for claim in owner.awaiting(state)), *(each.claim for each in view.ledger.checks)]
@@ -90,10 +112,11 @@ def _settle(state: PanelState, id: str, choice: str, how: str, config: Path | No
         fault = owner.approve(state, id, sandbox.working(configs.load(archive.config_of(run.start.id, config)))).why
     else:
         owner.find(state, id, choice == "holds", how)
-    found = (
-        f"The check settled nothing: {fault}. It stays, to be settled by hand." if fault else _standing(state.claim(id))
-    )
-    return f"{found} The verdict is {'still' if run.mode == before else 'now'} {run.mode}."
+    if fault:
+        found = f"The check settled nothing: {fault}. It stays, to be settled by hand."
+    else:
+        found = "Recorded." if id in state.ledger.remarks else _standing(state.claim(id))
+    return f"{found} The verdict is {'still' if run.mode == before else 'now'} {_MODES[run.mode or 'human-call']}."
 
 
 def _standing(claim: Claim) -> str:

@@ -22,9 +22,13 @@ from tribunal.runs import archive
 from tribunal.runs.run import BRIEF
 
 
+def can_amend(state: PanelState) -> bool:
+    return not any(event.name.endswith("r2") for event in state.run.journal.of("step"))
+
+
 def amend(state: PanelState, text: str, claims: Sequence[str]) -> Amendment:
     run, ledger = state.run, state.ledger
-    if any(event.name.endswith("r2") for event in run.journal.of("step")):
+    if not can_amend(state):
         raise BadInput("this run has had its last round, so no seat would see an amendment. Start a new run.")
     mentioned = [id for id in re.findall(r"\b[A-I]Q?\d+\b", text) if id in ledger.claims]
     names = tuple(dict.fromkeys([*(state.claim(id).id for id in claims), *mentioned]))

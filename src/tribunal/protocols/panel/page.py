@@ -38,10 +38,17 @@ class Page:
 
     def hunk(self, finding: PanelFinding) -> list[Row]:
         """The lines of the diff around its place. Empty if that is in no hunk."""
-        old = next((p.found[0] for p in self._pointers(finding) if p.found and p.path == f"{BEFORE}{finding.path}"), 0)
+        found = [pointer for pointer in self._pointers(finding) if pointer.found]
+        old = next((p.found[0] for p in found if p.found and p.path == f"{BEFORE}{finding.path}"), 0)
+
+        def is_there(row: Row) -> bool:
+            if finding.line:
+                return row.new == finding.line
+            # The diff itself can be quoted where it has no line of the new file, as when that is deleted.
+            return row.old == old and row.sign != "+" if old else any(p.path == DIFF for p in found)
+
         for rows in self._hunks.get(finding.path or "", ()):
-            at = (n for n, row in enumerate(rows) if (row.new == finding.line if finding.line else row.old >= old))
-            if (middle := next(at, None)) is not None:
+            if (middle := next((n for n, row in enumerate(rows) if is_there(row)), None)) is not None:
                 return rows[max(0, middle - _AROUND) : middle + _AROUND + 1]
         return []
 
@@ -73,6 +80,8 @@ class Page:
             if line.startswith("diff --git "):
                 path = line.rpartition(" b/")[2]
                 hunks = found.setdefault(path, []) if path in wanted else None
+            elif line.startswith("rename from ") and (former := line.removeprefix("rename from ")) in wanted:
+                hunks = found[former] = [] if hunks is None else hunks
             elif hunks is not None and (start := _HUNK.match(line)):
                 hunks.append([])
                 old, new = int(start[1]), int(start[2])

@@ -57,6 +57,17 @@ def test_a_persons_decision_stands_beside_the_mode(topic):
     assert review(topic, "--fail-on", "major").code == 1
 
 
+@pytest.mark.parametrize(
+    "later", [("amend", "-m", "It runs on two workers."), ("settle", "--holds", "A1", "--how", "I ran it.")]
+)
+def test_a_yes_does_not_outlast_a_new_question_or_a_defect_found_true(topic, later):
+    both(topic, finds("blocker"))
+    review(topic, "--fail-on", "major")
+    topic.run("settle", "--decide", "ship", "--how", "One worker only.")
+    assert topic.run(*later).code == 0
+    assert topic.run("resume", "--json").json["decision"] is None and review(topic, "--fail-on", "major").code == 1
+
+
 def test_the_hook_reviews_what_is_pushed_and_the_earlier_hook_still_gets_its_input(topic):
     topic.git("init", "--bare", str(topic.folder / "remote"))
     topic.git("remote", "add", "origin", str(topic.folder / "remote"))
