@@ -14,7 +14,7 @@ from pathlib import Path
 from tribunal.errors import MalformedReply
 from tribunal.evidence.copies import Copy
 from tribunal.evidence.snapshot import Snapshot
-from tribunal.protocols.draft import replies, rules
+from tribunal.protocols.draft import grading, replies
 from tribunal.protocols.draft.replies import prompt
 from tribunal.protocols.draft.types import Excerpt
 from tribunal.seats import config, select
@@ -37,14 +37,16 @@ def sample(pairs: list[dict[str, str]], each: int) -> list[dict[str, str]]:
 def grade(seat: Seat, pairs: list[dict[str, str]], copy: Copy) -> list[str]:
     dossier = [Excerpt(f"E{n}", "web", 1, pair["evidence"]) for n, pair in enumerate(pairs, 1)]
     claims = {f"P{n}": pair["claim"] for n, pair in enumerate(pairs, 1)}
-    asked = seat.dress(prompt("grade", dossier=dossier, propositions=claims, others={})(seat))
-    schema = replies.grades_schema(claims, [excerpt.id for excerpt in dossier]) if seat.takes_schema else None
+    asked = seat.wrap_prompt(prompt("grade", dossier=dossier, propositions=claims, others={}, failed=())(seat))
+    schema = (
+        replies.grades_schema(claims, [excerpt.id for excerpt in dossier], seat.small) if seat.takes_schema else None
+    )
     reply = asyncio.run(seat.call(SeatRequest("grade", asked, schema, copy, copy.scratch)))
     try:
-        grades = replies.grades(reply.text.decode(), claims, {})
+        grades = replies.grades(reply.text, claims, {})
     except MalformedReply:
         return ["no usable reply"] * len(pairs)
-    judged = rules.judge({id: (claims[id], grades[id]) for id in claims}, dossier, {})
+    judged = grading.judge({id: (claims[id], grades[id]) for id in claims}, dossier, {})
     return [f"said {each.grade.tier}, held {each.tier}" for each in judged.values()]
 
 

@@ -4,10 +4,11 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 
 import numpy as np
 
-from tribunal.protocols.draft.dossier import best_passages
+from tribunal.protocols.draft.search import ranked
 
 VOCABULARY = 50_000
 
@@ -25,7 +26,7 @@ def measure(count: int) -> str:
     pages = [(f"{number}.md", page()) for number in range(count)]
     queries = [" ".join(random.choice(words[:5000], 5)) for _ in range(8)]
     began = time.process_time()
-    found = best_passages(pages, queries, 20, 500)
+    found = list(islice(ranked(pages, queries, 500), 20))
     seconds = time.process_time() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     characters = sum(len(content) for _, content in pages)

@@ -14,19 +14,23 @@ FIXED = {
     "queries": {"queries": ["backups"]},
     "doubts": {"doubts": ["There may be several kinds."]},
     "attack": {"attacks": []},
+    "recheck": {"standing": [], "dangling": []},
     "sentinel": {"instructions": []},
 }
 
 
 def listed(letter, prompt):
-    return dict(re.findall(rf"^({letter}\d+) (?:#+ |- |\(.*?\): )?(.*)", prompt, re.M))
+    fenced = re.findall(rf"(?ms)^({letter}\d+) [^\n]*:\n(`{{3,}})\n(.*?)\n\2$", prompt)
+    return dict(re.findall(rf"(?m)^({letter}\d+) (?:#+ |- |1\. |\| )?(.*)", prompt)) | {
+        id: text for id, _, text in fenced
+    }
 
 
 def grade(words, script, prompt):
     ids = {text: id for id, text in listed("P", prompt).items()}
     if given := script.get("grades", {}).get(words):
         return given | ({"premises": [ids[text] for text in given["premises"]]} if "premises" in given else {})
-    holding = [id for id, text in listed("E", prompt).items() if words in text]
+    holding = [id for id, text in listed("E", prompt).items() if words in " ".join(text.split())]
     return {"tier": 1, "excerpt": holding[0], "quote": words} if holding else {"tier": 3, "why": "No excerpt says so."}
 
 
@@ -40,7 +44,7 @@ def reply(step, script, prompt):
         splits, sentences = script.get("splits", {}), listed("S", prompt)
         carriers = {words: id for id, text in sentences.items() for words in splits.get(text, [text])}
         return {id: carriers.get(words, "lost") for id, words in listed("P", prompt).items()}
-    return FIXED.get(step) or {"text": re.findall(r"(?s)```\n(.*?)\n```", prompt)[-1]}
+    return FIXED.get(step) or {"text": re.findall(r"(?ms)^(`{3,})\n(.*?)\n\1$", prompt)[-1][1]}
 
 
 def answer(path, step, prompt, cwd):

@@ -54,7 +54,7 @@ def summary(view: DraftView) -> None:
         heading(f"Removed: {len(verdict.removed)}")
     for each in verdict.removed[:SHOWN]:
         item("-", each.text)
-        aside(each.why)
+        aside(each.why + f" · item {view.restoring(each)} restores it" * (verdict.mode == "unreviewed"))
     if view.unmet:
         heading(f"Objections that the text does not meet: {len(view.unmet)}")
     for attack in view.unmet[:SHOWN]:

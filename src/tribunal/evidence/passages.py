@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from tribunal.evidence.sentences import sentences, with_plain_newlines
 from tribunal.records.value import Value
 
-_HEADING = re.compile(r"^(?:#{1,6}[ \t].*|\S.{0,120}\n(?:={3,}|-{3,}) *$)", re.M)
-_HEADINGS = re.compile(rf"(?:{_HEADING.pattern}\s*)*", re.M)
+HEADING = re.compile(r"^(?:#{1,6}[ \t].*|\S.{0,120}\n(?:={3,}|-{3,}|~{4,}|\^{3,}) *$)", re.M)
+_HEADINGS = re.compile(rf"(?:{HEADING.pattern}\s*)*", re.M)
 _TO_LAST_PARAGRAPH = re.compile(r".*(?=\n[ \t]*\n)", re.S)
 _TO_LAST_PAUSE = [
     re.compile(f".*{pause}", re.S) for pause in (r"(?:[.;:](?=\s)|；)", r"(?:,(?=\s)|[，、])", r"(?=\n)", r"(?=\s)")
@@ -45,7 +45,7 @@ def _cut(text: str, ends: list[int], start: int, size: int) -> int:
     headings = _HEADINGS.match(text, start, limit)
     body = headings.end() if headings else start
     # It looks a little past the limit, where the underline of a heading may be.
-    if (heading := _HEADING.search(text, body + 1, limit + 130)) and heading.start() <= limit:
+    if (heading := HEADING.search(text, body + 1, limit + 130)) and heading.start() <= limit:
         return heading.start()
     if ends[-1] <= limit:
         return ends[-1]

@@ -17,6 +17,7 @@ NEEDS_TEXT = {
     "clarify": "Your clarification",
     "amend": "Your amendment",
     "cite": 'The citation, as PATH:LINE "its exact words"',
+    "restore": 'The citation, as PATH:LINE "its exact words"',
     "sign": "Your name",
     "holds": "How you know",
     "refuted": "How you know",

@@ -9,6 +9,10 @@ def parse(text: str) -> list[Token]:
     return _PARSER.parse(text)
 
 
+def parse_with_tables(text: str) -> list[Token]:
+    return _WITH_TABLES.parse(text)
+
+
 def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The library's rule looks ahead to the next blank line for every quote. This one stops where the marks do."""
     if silent:
@@ -19,6 +23,11 @@ def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return rules_block.blockquote(state, start, stop, silent)
 
 
-# With link references, a line such as "[A1]: wrong" would be no text at all.
-_PARSER = MarkdownIt("commonmark").disable(["inline", "reference"])
-_PARSER.block.ruler.at("blockquote", _quote, {"alt": ["paragraph", "blockquote", "list"]})
+def _parser() -> MarkdownIt:
+    # With link references, a line such as "[A1]: wrong" would be no text at all.
+    parser = MarkdownIt("commonmark").disable(["inline", "reference"])
+    parser.block.ruler.at("blockquote", _quote, {"alt": ["paragraph", "blockquote", "list"]})
+    return parser
+
+
+_PARSER, _WITH_TABLES = _parser(), _parser().enable("table")

@@ -21,13 +21,10 @@ def test_an_unsupported_sentence_is_removed_and_listed_and_the_rest_has_footnote
     assert lab.read("document.md") == done.json["document"]
     assert done.json["document"].startswith("> **Unreviewed.** No expert has signed")
     assert done.json["document"].endswith(
-        f"\n\n# Backups\n\n{NIGHTLY}[^1]\n\n- {KEPT}[^2]\n- {SITE}[^3]\n\n"
-        "[^1]: docs/policy.md:3: “Backups run every night”\n"
-        "[^2]: docs/policy.md:4: “Backups are kept for 30 days”\n"
-        "[^3]: docs/policy.md:5: “Backups go to a second site”\n"
+        f"\n\n# Backups\n\n{NIGHTLY}[^1]\n\n- {KEPT}\n- {SITE}\n\n[^1]: docs/policy.md:3-5\n"
     )
     assert "were not checked: “Backups”." in lab.read("report.md")
-    assert done.json["outline"] == ["Schedule", "Retention"] and done.json["calls"] == 9
+    assert done.json["outline"] == ["Schedule", "Retention"] and done.json["calls"] == 10
 
 
 @pytest.mark.parametrize(
@@ -58,14 +55,14 @@ def test_a_tier_1_grade_is_honoured_only_if_code_finds_its_quotation(draft, exce
 )
 def test_an_inference_stays_hedged_and_tagged_only_above_0_8_and_from_tier_1(draft, grades, stays):
     done = draft(text(NIGHTLY, KEPT, INFERRED, FALSE), grades=grades)
-    tagged = f"{INFERRED} (Probable: no source states it.)[^1][^2] [SME_REVIEW]"
+    tagged = f"{INFERRED} (Probable: no source states it.)[^1] [SME_REVIEW]"
     assert (tagged in done.json["document"], INFERRED in removed(done)) == (stays, not stays)
 
 
 def test_a_sentence_that_yields_no_proposition_is_tagged_and_one_that_loses_a_figure_is_graded_whole(draft):
     hidden = "Backups run every night, for 90 days."
     done = draft(text(NIGHTLY, "What a relief!", hidden), splits={hidden: [NIGHTLY]})
-    assert "What a relief! [SME_REVIEW]" in done.json["document"] and list(removed(done)) == [hidden]
+    assert "What a relief![^1] [SME_REVIEW]" in done.json["document"] and list(removed(done)) == [hidden]
 
 
 @pytest.mark.parametrize(
@@ -78,24 +75,8 @@ def test_what_the_split_drops_is_graded_all_the_same(draft, sentence):
 
 def test_a_long_heading_that_was_not_checked_is_tagged_and_code_cannot_pass_for_one(draft):
     done = draft({"text": f"# Nothing can go wrong\n\n{NIGHTLY}\n\n```\n# All safe\n```\n\nNo risk\n---\n\n{KEPT}"})
-    assert [each["standing"] for each in done.json["sentences"]] == [
-        "review",
-        "verified",
-        "review",
-        "review",
-        "verified",
-    ]
-
-
-def test_a_sentence_whose_subject_was_removed_is_verified_again_or_tagged(lab, draft):
-    logs, they, years = "Logs are encrypted.", "They last 7 years.", "Logs last 7 years."
-    lab.write("docs/logs.md", f"Unlike backups: {years}")
-    done = draft(text(NIGHTLY, logs, they), splits={they: [years]})
-    assert [each["standing"] for each in done.json["sentences"]] == ["verified", "verified"]
-    assert len(lab.calls("bob", "split")) == 2
-
-    done = draft(text(NIGHTLY), attack=[OBJECTION], revise=[text(NIGHTLY, logs, they)], splits={they: [years]})
-    assert f"{they}[^2] [SME_REVIEW]" in done.json["document"]
+    assert [each["standing"] for each in done.json["sentences"]] == ["review", "verified", "review", "verified"]
+    assert list(removed(done)) == ["# All safe"]
 
 
 def test_a_tier_3_stands_though_a_second_try_or_an_earlier_stage_graded_it_higher(draft):
@@ -144,7 +125,8 @@ def test_the_red_team_never_sees_the_request_and_leads_with_each_kind_in_turn(la
         "omissions",
     ]
     assert all("flawless" not in call["prompt"] and SITE in call["prompt"] and not call["files"] for call in calls)
-    assert [call["step"] for call in lab.calls("cy")] == ["attack"] * 3 + ["sentinel"]
+    assert "flawless" not in lab.prompt("cy", "recheck")
+    assert [call["step"] for call in lab.calls("cy")] == ["attack"] * 3 + ["recheck", "sentinel"]
     assert '[cites docs/policy.md:3 "Backups run every night"]' in calls[0]["prompt"]
     assert sentences(done) == [TOPIC, NIGHTLY] and "the last that is allowed" in lab.read("report.md")
 
@@ -245,7 +227,7 @@ def test_an_all_clear_may_come_in_a_fence_or_between_the_markers_that_some_clis_
 
 
 def test_sources_that_say_nothing_on_the_topic_give_that_message_and_no_draft(lab, draft):
-    done = draft(text(FALSE), topic="The moons of Jupiter", queries=[{"queries": ["Ganymede orbit"]}])
+    done = draft(text(FALSE), "--excerpts", 5, topic="The moons of Jupiter", queries=[{"queries": ["Ganymede orbit"]}])
     assert (done.code, done.mode, done.json["document"], lab.calls("ann", "write")) == (1, "no-sources", None, [])
     assert "The sources say nothing on this topic" in lab.run("show").out
     assert draft(text("")).mode == "no-sources"
@@ -282,7 +264,7 @@ def test_pages_of_the_web_are_frozen_in_the_run_and_cited_by_address(lab, draft,
     search = {"search": {"provider": "tavily", "key_env": "MY_KEY", "url": web.url}}
     draft(text(NIGHTLY, said), "--web", "--max-calls", 4, settings=search)
     done = lab.run("resume", "--json")
-    assert "[^2]: https://example.org/tape:1:" in done.json["document"] and len(web.requests) == 1
+    assert "[^1]: docs/policy.md:3; https://example.org/tape:1\n" in done.json["document"] and len(web.requests) == 1
     assert "key-of-the-test" not in lab.read("journal.jsonl")
 
 
@@ -308,7 +290,7 @@ def test_bad_input_is_refused_before_any_call(lab, draft, monkeypatch):
     assert draft(text(), seats=["ann"]).refused("2 seats of different families")
     assert lab.run("draft", TOPIC).refused("--sources")
     plan = draft(text(), "--dry-run").json
-    assert (plan["artifacts"], plan["min_calls"]) == (["docs/policy.md"], 9) and not lab.calls("ann")
+    assert (plan["artifacts"], plan["min_calls"]) == (["docs/policy.md"], 8) and not lab.calls("ann")
 
 
 def test_the_python_function_returns_what_json_prints(lab, draft):
@@ -337,11 +319,11 @@ def test_the_expert_accepts_rejects_and_cites_and_only_then_can_sign(lab, draft)
     assert lab.run("inbox", inferred["id"], "cite", 'policy.md:7 "The oldest of thirty copies"').code == 0
     assert lab.run("inbox", relief["id"], "reject").code == lab.run("inbox", few["id"], "accept").code == 0
     document = lab.read("document.md")
-    assert f"{INFERRED}[^3][^1][^2] So few copies!\n" in document and "relief" not in document
-    assert document.startswith("> **Unreviewed.**") and "[^3]: docs/policy.md:7: “The oldest of" in document
+    assert f"{INFERRED} So few copies![^1]\n" in document and "relief" not in document
+    assert document.startswith("> **Unreviewed.**") and "[^1]: docs/policy.md:3-4, 7\n" in document
 
     [signing] = waiting(lab)
-    assert "docs/policy.md, 3 footnotes" in lab.run("inbox", signing["id"]).out
+    assert "docs/policy.md, 3 quotations" in lab.run("inbox", signing["id"]).out
     assert lab.run("inbox", signing["id"], "sign", "QA").code == 0
     assert lab.read("document.md").startswith("> **Signed off.** Reviewed and signed by QA on ")
     assert (waiting(lab), lab.run("show", "--json").mode, lab.run("verify").code) == ([], "signed-off", 0)

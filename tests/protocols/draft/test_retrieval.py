@@ -5,7 +5,11 @@ from hypothesis import strategies as st
 from tribunal.evidence.passages import Passage, passages
 from tribunal.evidence.quotes import split_lines
 from tribunal.evidence.sentences import sentences
-from tribunal.protocols.draft.dossier import best_passages
+from tribunal.protocols.draft.search import ranked
+
+
+def best_passages(sources, queries, count, size):
+    return list(ranked(sources, queries, size))[:count]
 
 
 def cut(content, size):

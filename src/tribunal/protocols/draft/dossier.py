@@ -1,15 +1,17 @@
 """Search the frozen sources, and the web if the user asked, for the excerpts that a draft is written from."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice
 
-from tribunal.evidence.passages import Passage, passages
+from tribunal.evidence.passages import Passage
+from tribunal.evidence.quotes import split_lines
+from tribunal.evidence.structure import Structure, has_substance
 from tribunal.evidence.tree import Tree
+from tribunal.protocols.draft.search import ranked
 from tribunal.protocols.draft.state import DraftState
-from tribunal.protocols.draft.types import Excerpt
+from tribunal.protocols.draft.types import DraftPlan, Excerpt
+from tribunal.records.citation import Span
 from tribunal.runs.caller import Caller
 from tribunal.seats import websearch
 from tribunal.seats.websearch import Page
@@ -17,10 +19,17 @@ from tribunal.seats.websearch import Page
 MOST_QUERIES = 8
 PAGE_CHARACTERS = 30_000
 """As much of a page as the journal keeps."""
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-# To `re`, accents and the vowel signs of Hebrew, Arabic and the Indic scripts are not parts of words.
-_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_STOP_WORD, _OTHER_WORD = 0, 1
+_LONGEST_EXAMPLE = 5_000
+
+
+def whole(state: DraftState) -> tuple[Excerpt, ...]:
+    """Every source, if they all fit."""
+    found: list[Passage] = []
+    for path, content in _sources(state):
+        found += [Passage(path, 1, 0, content.rstrip())] if content.strip() else []
+        if sum(len(each.text) for each in found) > state.plan.room:
+            return ()
+    return _numbered(found, 1)
 
 
 async def build(state: DraftState, caller: Caller, queries: Sequence[str]) -> tuple[Excerpt, ...]:
@@ -28,70 +37,68 @@ async def build(state: DraftState, caller: Caller, queries: Sequence[str]) -> tu
         pages = await websearch.search(query, caller.settings.search)
         return [Page(page.url, page.title, page.text[:PAGE_CHARACTERS]) for page in pages]
 
-    plan, tree, queries = state.plan, Tree(state.run.start.snapshot), queries[:MOST_QUERIES]
-    pages: dict[str, str] = {}
+    plan, queries = state.plan, queries[:MOST_QUERIES]
     for number, query in enumerate(queries if plan.web else (), 1):
-        for page in await state.run.once(f"web-{number}", list[Page], partial(search, query)):
+        await state.run.once(f"web-{number}", list[Page], partial(search, query))
+    return _numbered(_found(state, [*queries, plan.topic], plan.excerpts, _budget(plan)), 1)
+
+
+async def more(state: DraftState, caller: Caller, queries: Sequence[str]) -> tuple[Excerpt, ...]:
+    """For a gap. These queries never go to the web, since a planted instruction could have written them."""
+    plan, known = state.plan, state.work.dossier
+    found = _found(state, queries[:MOST_QUERIES], -(-plan.excerpts // 4), _budget(plan) // 4)
+    every = "".join([*(each.text for each in known), *(each.text for each in found), " " * 16 * plan.words])
+    return _numbered(found, len(known) + 1) if all(seat.fits(every) for seat in caller.seats.values()) else ()
+
+
+def _budget(plan: DraftPlan) -> int:
+    return max(plan.room, plan.excerpts * plan.excerpt_size)
+
+
+def _numbered(found: Iterable[Passage], first: int) -> tuple[Excerpt, ...]:
+    return tuple(Excerpt(f"E{number}", each.path, each.line, each.text) for number, each in enumerate(found, first))
+
+
+def _pages(state: DraftState) -> dict[str, str]:
+    pages: dict[str, str] = {}
+    for number in range(1, MOST_QUERIES + 1):
+        found: list[Page] | None = state.run.recall(f"web-{number}", list[Page])
+        for page in found or ():
             # A provider may send another part of one page for each query.
             if page.text not in (known := pages.get(page.url, "")):
                 pages[page.url] = f"{known}\n\n{page.text}".lstrip("\n")
-    sources = chain(((path, tree.content(path) or "") for path in tree.files), pages.items())
-    found = best_passages(sources, [*queries, plan.topic], plan.excerpts, plan.excerpt_size)
-    return tuple(Excerpt(f"E{number}", each.path, each.line, each.text) for number, each in enumerate(found, 1))
+    return pages
 
 
-_WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}]+)+")
-_RUN = re.compile(f"[{_UNSPACED}]+")
+def _sources(state: DraftState) -> Iterator[tuple[str, str]]:
+    tree = Tree(state.run.start.snapshot)
+    return chain(((path, tree.content(path) or "") for path in tree.files), _pages(state).items())
 
 
-def best_passages(sources: Iterable[tuple[str, str]], queries: Sequence[str], count: int, size: int) -> list[Passage]:
-    """The best `count` passages of (path, content) pairs. Each shares a content word with a query."""
-    found = [passage for path, content in sources for passage in passages(path, content, size)]
-    return list(islice(_in_turns(_rankings(found, queries)), count))
-
-
-def _rankings(found: list[Passage], queries: Sequence[str]) -> list[Iterator[Passage]]:
-    import bm25s
-    import numpy as np
-    from bm25s.stopwords import STOPWORDS_EN_PLUS
-    from snowballstemmer import stemmer
-
-    stem, stop_words = stemmer("english").stemWord, set(STOPWORDS_EN_PLUS)
-    asked = [sorted({stem(word) for word in _words(query) if word not in stop_words}) for query in queries]
-    # A word that no query holds adds only to the length of its passage, so one id serves them all.
-    terms = ["<stop>", "<other>", *sorted({term for query in asked for term in query})]
-    ids = {term: id for id, term in enumerate(terms)}
-
-    @cache
-    def id_of(word: str) -> int:
-        return _STOP_WORD if word in stop_words else ids.get(stem(word), _OTHER_WORD)
-
-    corpus = [list(filter(None, map(id_of, _words(passage.text)))) for passage in found]
-    if not any(corpus):
-        return []
-    index = bm25s.BM25()
-    index.index((corpus, ids), show_progress=False)
+def _found(state: DraftState, queries: Sequence[str], count: int, budget: int) -> list[Passage]:
+    """The best passages that the dossier lacks, each widened as far as there is room."""
+    plan, tree, pages, known = state.plan, Tree(state.run.start.snapshot), _pages(state), state.work.dossier
+    contents = cache(lambda path: pages.get(path) or tree.content(path) or "")
+    structure = cache(lambda path: Structure(contents(path)))
+    taken: list[tuple[str, Span]] = []
+    for passage in islice(ranked(_sources(state), queries, plan.excerpt_size), 10 * count):
+        path, content, span = passage.path, contents(passage.path), (passage.start, passage.start + len(passage.text))
+        touched = [each for at, each in taken if at == path and each[0] <= span[0] and span[1] <= each[1]]
+        if touched or any(each.source == path and passage.text in each.text for each in known):
+            continue
+        parts = [(0, len(content)), structure(path).section(span)]
+        wider = [each for each in parts if each[1] - each[0] <= plan.room // 8]
+        wider += [each for each in [structure(path).examples(span)] if each[1] - each[0] <= _LONGEST_EXAMPLE]
+        span = wider[0] if wider else span
+        touched = [each for at, each in taken if at == path and each[0] < span[1] and span[0] < each[1]]
+        start, end = min(each[0] for each in (span, *touched)), max(each[1] for each in (span, *touched))
+        others = [(at, each) for at, each in taken if at != path or each not in touched]
+        fits = not taken or sum(b - a for _, (a, b) in others) + end - start <= budget
+        if fits and has_substance(content[start:end]):
+            taken = [*others, (path, (start, end))]
+        if len(taken) == count:
+            break
     return [
-        (found[at] for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)])
-        for scores in map(index.get_scores, filter(None, asked))
+        Passage(path, len(split_lines(contents(path)[: start + 1])), start, contents(path)[start:end].rstrip())
+        for path, (start, end) in taken
     ]
-
-
-def _in_turns(rankings: list[Iterator[Passage]]) -> Iterator[Passage]:
-    """Each query takes its best that is not yet taken. Scores cannot be compared from one query to another."""
-    taken: set[str] = set()
-    while rankings:
-        ranking = rankings.pop(0)
-        for passage in ranking:
-            if (text := " ".join(passage.text.split())) not in taken:
-                taken.add(text)
-                rankings.append(ranking)
-                yield passage
-                break
-
-
-def _words(text: str) -> list[str]:
-    """In a script that is written without spaces, each pair of neighbours stands for a word."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    pairs = [run[at : at + 2] for run in _RUN.findall(text) for at in range(len(run) - 1 or 1)]
-    return _WORD.findall(text) + pairs

@@ -51,6 +51,14 @@ class _Text(Strict):
 
 class _Attacks(Strict):
     attacks: list[Attack]
+    searches: list[str] = []
+
+
+class Standing(Strict):
+    """By their numbers and ids."""
+
+    standing: list[int]
+    dangling: list[str]
 
 
 class _Alarms(Strict):
@@ -77,7 +85,7 @@ def doubts(raw: str) -> tuple[str, ...]:
 
 
 def first_text(raw: str) -> str:
-    """Empty if the drafter finds nothing on the topic in the dossier."""
+    """Empty if the drafter finds nothing on the topic in the dossier, or nothing to cut."""
     return read_json(raw, _Text).text.strip()
 
 
@@ -102,8 +110,17 @@ def carriers(raw: str, ids: Collection[str]) -> dict[str, str]:
     return _for_each(ids, read_json(raw, dict[str, str]))
 
 
-def attacks(raw: str) -> tuple[Attack, ...]:
-    return tuple(read_json(raw, _Attacks, lambda said: not said.attacks).attacks)
+def attacks(raw: str) -> tuple[list[Attack], list[str]]:
+    """With the searches for what they say is missing."""
+    said = read_json(raw, _Attacks, lambda said: not said.attacks)
+    return said.attacks, said.searches
+
+
+def standing(raw: str, objections: int) -> Standing:
+    said = read_json(raw, Standing, lambda said: not said.standing)
+    if strangers := [number for number in said.standing if not 1 <= number <= objections]:
+        raise MalformedReply(f"there is no objection {strangers[0]}")
+    return said
 
 
 def alarms(raw: str) -> tuple[Alarm, ...]:
@@ -130,7 +147,8 @@ def _for_each(ids: Collection[str], said: dict[str, Any]) -> dict[str, Any]:
 
 QUERIES = object_of(queries=array_of(STRING, 1, 8))
 DOUBTS = object_of(doubts=array_of(STRING, 1, 3))
-ATTACKS = object_of(attacks=array_of(object_of(on=STRING, objection=STRING), 0, 8))
+ATTACKS = object_of(attacks=array_of(object_of(on=STRING, objection=STRING), 0, 8), searches=array_of(STRING, 0, 3))
+STANDING = object_of(standing=array_of({"type": "integer"}, 0, 24), dangling=array_of(STRING, 0, 8))
 ALARMS = object_of(instructions=array_of(object_of(where=STRING, quote=STRING), 0, 8))
 
 
@@ -146,9 +164,10 @@ def propositions_schema(ids: Collection[str]) -> Schema:
     return _keyed_by(ids, array_of(STRING, 0, 8))
 
 
-def grades_schema(ids: Collection[str], excerpts: list[str]) -> Schema:
+def grades_schema(ids: Collection[str], excerpts: list[str], small: bool) -> Schema:
+    also = None if small else array_of(object_of(excerpt=one_of(excerpts), quote=STRING), 0, 3)
     tiers = [
-        object_of(tier=_tier(1), excerpt=one_of(excerpts), quote=STRING),
+        object_of(tier=_tier(1), excerpt=one_of(excerpts), quote=STRING, also=also),
         object_of(tier=_tier(2), premises=array_of(STRING, 1, 5), confidence={"type": "number"}),
         object_of(tier=_tier(3), why=STRING),
     ]

@@ -1,5 +1,6 @@
 """A draft's reports, and its JSON result."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from tribunal import templating
-from tribunal.protocols.draft import rules
+from tribunal.protocols.draft import footnotes, prose, rules
+from tribunal.protocols.draft.footnotes import Footnotes
 from tribunal.protocols.draft.rules import Line, Mode, Removal, Standing, Verdict
 from tribunal.protocols.draft.types import Alarm, Attack, DraftPlan, Excerpt, Priors, Signature, Text, Work
 from tribunal.records.citation import Citation, Pointer
@@ -89,6 +91,7 @@ class DraftView(View):
     plan: DraftPlan
     work: Work
     verdict: Verdict | None
+    rules_version: int
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -107,14 +110,17 @@ class DraftView(View):
         return [list(block) for _, block in groupby(self.lines, lambda line: line.sentence.block)]
 
     @cached_property
-    def footnotes(self) -> dict[Pointer, int]:
-        return {pointer: number for number, pointer in enumerate(dict.fromkeys(self.pointers()), 1)}
+    def footnotes(self) -> Footnotes:
+        return (footnotes.by_quotation if self.rules_version == 1 else footnotes.by_paragraph)(self.lines)
 
     @property
     def sources(self) -> dict[str, int]:
-        """How many footnotes rest on each."""
-        paths = sorted(pointer.path for pointer in self.footnotes)
-        return {path: len(list(same)) for path, same in groupby(paths)}
+        """How many quotations are from each."""
+        return dict(sorted(Counter(pointer.path for pointer in set(self.pointers())).items()))
+
+    @property
+    def body(self) -> str:
+        return prose.write([line.sentence for line in self.lines], list(map(self._end, self.lines)))
 
     @property
     def roles(self) -> dict[str, str]:
@@ -150,8 +156,11 @@ class DraftView(View):
         """In the inbox: a tagged sentence, or the signature."""
         return self.run.item(f"sentence {line.number}" if line else "signature")
 
+    def restoring(self, removal: Removal) -> str:
+        return self.run.item(f"removal {removal.text}")
+
     def where(self, alarm: Alarm) -> str:
-        named = (f"{each.source}:{each.line}" for each in self.priors.dossier if each.id == alarm.where)
+        named = (f"{each.source}:{each.line}" for each in self.work.dossier if each.id == alarm.where)
         return next(named, alarm.where or "The sentinel said")
 
     def citation(self, line: Line) -> Citation:
@@ -175,7 +184,7 @@ class DraftView(View):
             instructions=list(self.work.alarms or ()),
             outline=list(self.priors.outline),
             doubts=list(self.priors.doubts),
-            dossier=list(self.priors.dossier),
+            dossier=list(self.work.dossier),
             siege=self.siege,
             unmet=self.unmet,
             compression=self.compression,
@@ -203,6 +212,16 @@ class DraftView(View):
     def pointers(self) -> Iterator[Pointer]:
         return (pointer for line in self.lines for pointer in line.pointers)
 
+    def hedge(self, line: Line) -> str:
+        if line.sentence.is_adapted and line.standing != "cited":
+            return "(Adapted from the sources, and not run.)"
+        return "(Probable: no source states it.)" * line.is_hedged
+
+    def _end(self, line: Line) -> str:
+        marks = "".join(f"[^{number}]" for number in self.footnotes.marks.get(line.number, ()))
+        hedge = self.hedge(line) or "Source:" * bool(marks and line.sentence.is_code)
+        return f"{' ' * bool(hedge)}{hedge}{marks}{' [SME_REVIEW]' * (line.standing == 'review')}"
+
     def _row(self, line: Line) -> SentenceRow:
         propositions = [
             PropositionRow(p.id, p.text, p.tier, list(p.grade.premises), p.grade.confidence if p.tier == 2 else None)
@@ -214,7 +233,7 @@ class DraftView(View):
 
 
 def _tokens(text: Text) -> float:
-    return len(rules.markdown(text)) / _CHARACTERS_A_TOKEN
+    return len(prose.write(text)) / _CHARACTERS_A_TOKEN
 
 
 def _spent(calls: list[Call]) -> tuple[int | None, float]:

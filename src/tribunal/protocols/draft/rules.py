@@ -1,88 +1,20 @@
-"""Which grades count, what a compression must keep, and what is released."""
+"""What goes with a removed sentence, what a compression must keep, and what is released."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Container, Iterable, Mapping
+from itertools import takewhile
 from typing import Literal
 
 from msgspec.structs import replace
 
-from tribunal.evidence import quotes
-from tribunal.evidence.quotes import LEAST_WORDS, is_scant
-from tribunal.protocols.draft.types import Attack, Excerpt, Grade, Proposition, Review, Sentence, Signature, Text, Work
+from tribunal.protocols.draft.types import HEADER, Attack, Proposition, Review, Sentence, Signature, Text, Work
 from tribunal.records.citation import Pointer
 from tribunal.records.value import Value
 
-LEAST_CONFIDENCE = 0.8
-# A figure, a denial or a longer word, of which the first letters stand for any ending.
-_WEIGHTY = re.compile(r"\d+(?:[.,]\d+)*|\b(?:no|not|nor|none|only)\b|\b[^\W\d]{4}(?=[^\W\d])")
-_LIGHT = re.compile(r"\b(?:which|whose|their|these|those|there|while|however|moreover|furthermore|additionally)\b")
-RULES = 1
+RULES = 2
 Mode = Literal["unreviewed", "signed-off", "withheld", "no-sources", "unsupported"]
 Standing = Literal["verified", "heading", "review", "accepted", "cited"]
-
-
-def judge(
-    graded: Mapping[str, tuple[str, Grade]], dossier: Sequence[Excerpt], earlier: Mapping[str, Proposition]
-) -> dict[str, Proposition]:
-    """`graded` has each proposition's text and grade. Inferences come last, as they rest on the others."""
-    excerpts = {excerpt.id: excerpt for excerpt in dossier}
-    direct = {id: _direct(id, text, grade, excerpts) for id, (text, grade) in graded.items() if grade.tier != 2}
-    known = {**earlier, **direct}
-    return {id: direct.get(id) or _inferred(id, text, grade, known) for id, (text, grade) in graded.items()}
-
-
-def quotation(excerpt: Excerpt, quote: str) -> Pointer | None:
-    """Stricter than a citation, which may hold an ellipsis: one could leave out a "not"."""
-    quote = quote.strip().strip("\"“”'….,; ")
-    if f" {quotes.tokens(quote)}".casefold() not in f" {quotes.tokens(excerpt.text)}".casefold() or is_scant(quote):
-        return None
-    lines = quotes.split_lines(excerpt.text)
-    first, last = quotes.Text(excerpt.text.casefold()).find(quote.casefold()) or (1, len(lines))
-    found = (excerpt.line + first - 1, excerpt.line + last - 1)
-    return Pointer(excerpt.source, "confirmed", None, found, quote, excerpt="\n".join(lines), excerpt_line=excerpt.line)
-
-
-def whole(sentence: str, propositions: list[str]) -> list[str]:
-    """If the split has dropped something, the sentence is graded as it stands too."""
-    split = " ".join(propositions).casefold()
-    said = set(_WEIGHTY.findall(_LIGHT.sub("", sentence.casefold()).replace("n't", " not")))
-    dropped = said - set(_WEIGHTY.findall(split.replace("n't", " not"))) - set(re.findall(r"\w+", split))
-    # With no proposition the sentence goes to the expert, unless it is a figure that nobody would check.
-    dropped = dropped if propositions else set(filter(str.isdigit, sentence))
-    return list(dict.fromkeys([*propositions, sentence] if dropped else propositions))
-
-
-def lost(propositions: Iterable[Proposition], carriers: Mapping[str, str], text: Text) -> list[Proposition]:
-    """Those that no verified sentence carries. An inference that would shed its tag is lost too."""
-    sentences: dict[str, Sentence] = {f"S{number}": sentence for number, sentence in enumerate(text, 1)}
-    return [each for each in propositions if not (by := sentences.get(carriers[each.id])) or (by.tier or 0) < each.tier]
-
-
-def _direct(id: str, text: str, grade: Grade, excerpts: Mapping[str, Excerpt]) -> Proposition:
-    if grade.tier == 3:
-        why = grade.why.strip().rstrip(".") or "no excerpt supports it"
-    elif grade.confidence is not None and grade.confidence <= LEAST_CONFIDENCE:
-        why = f"its Tier 1 grade came with a confidence of {grade.confidence:g}"
-    elif grade.excerpt not in excerpts:
-        why = "its Tier 1 grade names none of the excerpts"
-    elif pointer := quotation(excerpts[grade.excerpt], grade.quote):
-        return Proposition(id, text, grade, 1, pointers=(pointer,))
-    elif is_scant(grade.quote):
-        why = f"its quotation is under {LEAST_WORDS} words"
-    else:
-        why = f"its quotation is not in {grade.excerpt}"
-    return Proposition(id, text, grade, 3, why)
-
-
-def _inferred(id: str, text: str, grade: Grade, known: Mapping[str, Proposition]) -> Proposition:
-    premises = [known[name] for name in grade.premises if name in known and known[name].tier == 1]
-    if not premises or len(premises) < len(grade.premises):
-        return Proposition(id, text, grade, 3, "it is an inference, and not from Tier 1 propositions alone")
-    if not LEAST_CONFIDENCE < (confidence := grade.confidence or 0) <= 1:
-        why = f"it is an inference at {confidence:g}, and must be above {LEAST_CONFIDENCE} and at most 1"
-        return Proposition(id, text, grade, 3, why)
-    return Proposition(id, text, grade, 2, pointers=tuple(p for premise in premises for p in premise.pointers))
+_SMALL_WORDS = frozenset("a an and are as at be by for in is of on or that the to with".split())
 
 
 class Line(Value, frozen=True):
@@ -95,7 +27,7 @@ class Line(Value, frozen=True):
 
     @property
     def is_hedged(self) -> bool:
-        return self.sentence.tier == 2 and self.standing != "cited"
+        return self.sentence.tier == 2 and self.standing != "cited" and not self.sentence.is_code
 
 
 class Removal(Value, frozen=True):
@@ -120,45 +52,78 @@ class Conclusion(Value, frozen=True):
     verdict: Verdict
 
 
+def lost(propositions: Iterable[Proposition], carriers: Mapping[str, str], text: Text) -> list[Proposition]:
+    """Those that no verified sentence carries. An inference that would shed its tag is lost too."""
+    sentences: dict[str, Sentence] = {f"S{number}": sentence for number, sentence in enumerate(text, 1)}
+    return [each for each in propositions if not (by := sentences.get(carriers[each.id])) or (by.tier or 0) < each.tier]
+
+
 def kept(text: Text, removed: Container[str] = ()) -> Text:
-    """Without Tier 3. Nothing at all, unless some sentence is supported."""
-    left = _without(text, {at for at, each in enumerate(text, 1) if each.tier == 3 or each.text in removed})
+    """Without Tier 3, and what points at it. Nothing at all, unless some sentence is supported."""
+    failed = {at for at, each in enumerate(text, 1) if each.tier == 3 or each.text in removed}
+    left = _without(text, failed | _orphans(text, failed))
     return tuple(left.values()) if any(sentence.tier for sentence in left.values()) else ()
 
 
 def final(work: Work) -> Text:
-    compression = work.compression
-    return kept(compression.text if compression and not compression.rejected else work.besieged or (), work.removed)
+    compression, adrift = work.compression, work.recheck.adrift if work.recheck else ()
+    text = kept(compression.text if compression and not compression.rejected else work.besieged or (), work.removed)
+    return tuple(replace(each, adrift=True) if each.text in adrift else each for each in text)
 
 
-def markdown(text: Text) -> str:
-    blocks = [list(block) for _, block in groupby(text, lambda sentence: sentence.block)]
-    return "\n\n".join(block[0].lead + " ".join(sentence.text for sentence in block) for block in blocks)
+def why(sentence: Sentence) -> str:
+    return "; ".join(dict.fromkeys(each.why for each in sentence.propositions if each.tier == 3))
 
 
 def unmet(work: Work) -> list[Attack]:
-    """Objections to a sentence that still stands, and all those after which nothing changed."""
+    """Without the red team's word on them: objections to a sentence that still stands, or that changed nothing."""
+    if work.recheck:
+        return list(work.recheck.unmet)
     standing = {sentence.text for sentence in final(work)}
     attacks = (each for cycle in work.cycles for each in cycle.attacks if each.on in standing or not cycle.distance)
     return list(dict.fromkeys(attacks))
 
 
+def removals(work: Work) -> list[Removal]:
+    first: dict[str, Removal] = {}
+    for stage, text in work.texts:
+        failed = {at for at, each in enumerate(text, 1) if each.tier == 3}
+        for at in sorted(failed | {at for at in _orphans(text, failed) if text[at - 1].tier}):
+            sentence = text[at - 1]
+            first.setdefault(
+                sentence.text, Removal(sentence.text, stage, why(sentence) or "what it points at was removed")
+            )
+    standing = {sentence.text for sentence in final(work)}
+    return [each for each in first.values() if each.text not in standing]
+
+
 def derive(work: Work) -> Verdict:
     if not work.first:
         return Verdict("no-sources")
-    text, removed = final(work), _removals(work)
+    text, removed = final(work), removals(work)
     if not text:
-        return Verdict("unsupported", removed=removed)
+        return Verdict("unsupported", removed=tuple(removed))
     if work.alarms != ():  # None too: a text that the sentinel has not read is not released.
         return Verdict("withheld")
+    cited = {each.text: each.pointers for each in work.restorations}
     reviews = {review.sentence: review for review in work.reviews}
+    reviews |= {at: Review(at, "cite", cited[each.text]) for at, each in enumerate(text, 1) if each.text in cited}
     rejected = {number for number, review in reviews.items() if review.choice == "reject"}
-    removed += tuple(Removal(text[number - 1].text, "review", "the expert rejected it") for number in sorted(rejected))
-    lines = tuple(_line(at, sentence, reviews.get(at)) for at, sentence in _without(text, rejected).items())
+    removed += [Removal(text[number - 1].text, "review", "the expert rejected it") for number in sorted(rejected)]
+    # The expert is at hand, so what pointed at a rejected sentence is put to them, unless it says nothing itself.
+    orphans = _orphans(text, rejected)
+    left = _without(text, rejected | {at for at in orphans if not text[at - 1].tier and text[at - 1].is_label})
+    lines = [
+        _line(at, replace(each, adrift=True) if at in orphans else each, reviews.get(at)) for at, each in left.items()
+    ]
     if not lines:
-        return Verdict("unsupported", removed=removed)
+        return Verdict("unsupported", removed=tuple(removed))
+    for number, words in enumerate(cited, len(text) + 1):
+        if words not in [each.text for each in text]:
+            _restore(lines, work, Line(number, Sentence(words, -number), "cited", cited[words]))
     signed = work.signature and not any(line.standing == "review" for line in lines)
-    return Verdict("signed-off", lines, removed, work.signature) if signed else Verdict("unreviewed", lines, removed)
+    gone = tuple(each for each in removed if each.text not in cited)
+    return Verdict("signed-off" if signed else "unreviewed", tuple(lines), gone, work.signature if signed else None)
 
 
 def _line(number: int, sentence: Sentence, review: Review | None) -> Line:
@@ -169,13 +134,51 @@ def _line(number: int, sentence: Sentence, review: Review | None) -> Line:
     return Line(number, sentence, "cited" if review.pointers else "accepted", (*review.pointers, *sentence.pointers))
 
 
-def _removals(work: Work) -> tuple[Removal, ...]:
-    first: dict[str, Removal] = {}
-    for stage, text in work.texts.items():
-        for sentence in (sentence for sentence in text if sentence.tier == 3):
-            why = "; ".join(dict.fromkeys(each.why for each in sentence.propositions if each.tier == 3))
-            first.setdefault(sentence.text, Removal(sentence.text, stage, why))
-    return tuple(first.values())
+def _restore(lines: list[Line], work: Work, line: Line) -> None:
+    """Next to the nearest sentence that stood with it when it was last written, and still stands."""
+    text, at = next(
+        (text, at)
+        for _, text in reversed(work.texts)
+        for at, each in enumerate(text)
+        if each.text == line.sentence.text
+    )
+    sentence, places = text[at], {each.sentence.text: place for place, each in enumerate(lines)}
+    standing = [n for n, each in enumerate(text) if each.text in places]
+    near = min(standing, key=lambda n: (text[n].block != sentence.block, abs(n - at), n), default=None)
+    place, block = len(lines), line.sentence.block
+    if near is not None:
+        place, neighbour = places[text[near].text] + (near < at), lines[places[text[near].text]].sentence
+        if text[near].block == sentence.block:
+            block, sentence = neighbour.block, sentence if sentence.is_row else replace(sentence, lead=neighbour.lead)
+        else:
+            whole = [n for n, each in enumerate(lines) if each.sentence.block == neighbour.block]
+            place = whole[-1] + 1 if near < at else whole[0]
+    if sentence.is_row and block < 0:  # Its table is gone.
+        sentence = replace(sentence, lead="- ", cells=())
+    lines.insert(place, replace(line, sentence=replace(sentence, block=block, propositions=(), adrift=False)))
+
+
+def _orphans(text: Text, gone: set[int]) -> set[int]:
+    """The sentences that would be left pointing at one that is gone."""
+    found = set(gone)
+    while more := {at for at in range(1, len(text) + 1) if at not in found and _dangles(text, at, found)}:
+        found |= more
+    return found - gone
+
+
+def _dangles(text: Text, at: int, gone: set[int]) -> bool:
+    sentence = text[at - 1]
+    if sentence.points_back and at - 1 in gone:
+        return True
+    if not (sentence.introduces or sentence.lead == HEADER) or at == len(text):
+        return False
+    first = text[at]
+
+    def belongs(number: int) -> bool:
+        each = text[number - 1]
+        return each.block == first.block or (first.is_item and (each.is_item or each.depth > first.depth))
+
+    return all(number in gone for number in takewhile(belongs, range(at + 1, len(text) + 1)))
 
 
 def _without(text: Text, gone: set[int]) -> dict[int, Sentence]:
@@ -188,7 +191,8 @@ def _without(text: Text, gone: set[int]) -> dict[int, Sentence]:
             continue
         # The split replaces "it" with what it stands for, which shows where that came from.
         borrowed = _words(" ".join(each.text for each in sentence.propositions)) - _words(sentence.text)
-        left[at], lost = replace(sentence, adrift=sentence.adrift or bool(borrowed & lost)), set()
+        is_adrift = bool(borrowed & lost) and not (sentence.is_row or sentence.is_code)
+        left[at], lost = replace(sentence, adrift=sentence.adrift or is_adrift), set()
     following = None
     for at, sentence in reversed(list(left.items())):
         heads_something = following and (not following.is_heading or len(following.lead) > len(sentence.lead))
@@ -200,4 +204,4 @@ def _without(text: Text, gone: set[int]) -> dict[int, Sentence]:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+    return set(re.findall(r"\w+", text.casefold())) - _SMALL_WORDS

@@ -10,7 +10,7 @@ from tribunal.evidence import freeze
 from tribunal.evidence.snapshot import Snapshot
 from tribunal.protocols.draft.replies import prompt
 from tribunal.protocols.draft.report import DraftResult
-from tribunal.protocols.draft.types import EXCERPT_SIZE, EXCERPTS, LEADS, WORDS, DraftPlan, Roles
+from tribunal.protocols.draft.types import EXCERPT_SIZE, EXCERPTS, LEADS, ROOM, WORDS, DraftPlan, Roles
 from tribunal.protocols.draft.verifier import batch_size
 from tribunal.protocols.start import Launch, Options, Place, with_options
 from tribunal.records.result import DryRun
@@ -55,7 +55,8 @@ def draft(
     if web:
         websearch.check(launch.settings.search)
     snapshot = freeze.freeze_documents(request.root, request.brief.artifacts, library=True, places=request.places)
-    plan = DraftPlan(request.brief.questions[0], roles, words, excerpts, excerpt_size, cycles, web)
+    room = _room(seats, words) if (excerpts, excerpt_size) == (EXCERPTS, EXCERPT_SIZE) else 0
+    plan = DraftPlan(request.brief.questions[0], roles, words, excerpts, excerpt_size, cycles, web, room)
     shown = _dry_run(plan, snapshot, seats)
     if not launch.is_dry_run:
         embedding.prepare(launch.settings.embeddings, launch.progress.say)
@@ -77,17 +78,27 @@ def assign_roles(config: Config, names: Sequence[str], sentinel: str | None) -> 
     return seats, Roles(ids[0], ids[1], last, named[sentinel] if sentinel else last)
 
 
+def _room(seats: list[Seat], words: int) -> int:
+    """A small model is no better for more to read."""
+    rooms = () if any(seat.small for seat in seats) else (ROOM, ROOM // 2)
+    fitting = (room for room in rooms if all(seat.fits(" " * (2 * room + 16 * words)) for seat in seats))
+    return next(fitting, EXCERPTS * EXCERPT_SIZE)
+
+
 def _dry_run(plan: DraftPlan, snapshot: Snapshot, seats: list[Seat]) -> DryRun:
     sizes = sum(file.size for file in (snapshot.files | snapshot.texts).values())
-    dossier = min(plan.excerpts * plan.excerpt_size, float("inf") if plan.web else sizes)
+    dossier = min(max(plan.room, plan.excerpts * plan.excerpt_size), float("inf") if plan.web else sizes)
     planned, roles = [], plan.roles
     for id, seat in zip(seat_ids(len(seats)), seats, strict=True):
         longest = plan.topic + " " * int(dossier + 8 * plan.words)
         require_room(seat, longest, "the excerpts and the draft", "lower --excerpts or --words")
         # What is yet to be written is left empty.
-        steps = {roles.sentinel: "sentinel", roles.red_team: "attack", roles.searcher: "queries", roles.drafter: "map"}
-        first = prompt(steps[id], plan=plan, sources=list(snapshot.files), dossier=(), draft="", text=(), lead=LEADS[0])
+        steps = {roles.sentinel: "sentinel", roles.red_team: "attack", roles.searcher: "doubts", roles.drafter: "map"}
+        empty = dict.fromkeys(("dossier", "draft", "text", "made", "can_search"), "")
+        first = prompt(steps[id], plan=plan, lead=LEADS[0], words=plan.words, **empty)
         planned.append((seat, seat.wrap_prompt(first(seat))))
     # A sentence has some 15 words and two propositions.
     splits, grades = (-(-plan.words // (each * batch_size(seats[1].kind))) for each in (15, 7))
-    return preview("draft", planned, snapshot.artifacts, 9, 6 + 2 * plan.cycles + 3 * splits + 4 * grades)
+    verifying, searches = splits + 2 * grades, plan.web or sizes > plan.room
+    most = 7 + 2 * plan.cycles + (1 + plan.cycles) * (1 + 2 * verifying) + verifying + grades
+    return preview("draft", planned, snapshot.artifacts, 8 + searches, most)
