@@ -17,8 +17,13 @@ def vote(route, excerpt=EXCERPT):
     return json.dumps({"excerpts": [excerpt], "route": route})
 
 
-def review(count, weakest=EXCERPT):
-    return json.dumps({"weakest": weakest, "critiques": [f"Fault {n + 1}." for n in range(count)]})
+def review(count, weakest=EXCERPT, **more):
+    return json.dumps({"weakest": weakest, "critiques": [f"Fault {n + 1}." for n in range(count)], **more})
+
+
+def prefers(*texts):
+    """The first of these that is shown, or none."""
+    return f'{{"why": "It reads better.", "best": {{version:{"¦".join(texts)}}}}}'
 
 
 def scores(mark, **others):
@@ -40,6 +45,9 @@ def script(number, seats, **steps):
         "edit": written(EDITED),
         "audit": review(0),
         "score": scores(8),
+        "compare": prefers(EDITED, FUSED),
+        "account": json.dumps({"changes": ["The slur is gone."], "questions": ["Which Sundays?"]}),
+        "ask": json.dumps({"questions": ["Which town?", "For whom?"]}),
     } | steps
 
 

@@ -3,6 +3,7 @@
 A script maps a step to its replies, one for each call, the last of them repeating. A reply is text, or an object
 with `say` and any of `sh`, `sleep`, `stderr` and `exit`. In text, `{P:words}` stands for the id of the entry that
 holds those words, and `{others:LINE}` repeats LINE for each P claim not yet named, with `@` for its id.
+`{version:A¦B}` stands for the number of the first of those texts that is shown as a version, or 0.
 In a change that is split, `p2-r0` is Round 0 of part 2.
 """
 
@@ -21,6 +22,10 @@ def fill(text, prompt):
         (id,) = {id for id, _, words in entries if id[0] == found[1] and found[2] in words}
         return id
 
+    shown = {words: number for number, _, words in re.findall(r"(?ms)^Version (\d):\n(`+)\n(.*?)\n\2$", prompt)}
+    text = re.sub(
+        r"\{version:([^}]*)\}", lambda found: next(filter(None, map(shown.get, found[1].split("¦"))), "0"), text
+    )
     text = re.sub(r"\{([PM]):([^}]*)\}", find, text)
     left = [id for id, label, _ in entries if id[0] == "P" and label == "CLAIM" and not re.search(rf"\b{id}\b", text)]
     return re.sub(r"\{others:([^}]*)\}", lambda found: "\n".join(found[1].replace("@", id) for id in left), text)

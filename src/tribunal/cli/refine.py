@@ -12,7 +12,7 @@ from tribunal import text
 from tribunal.cli import options
 from tribunal.cli.run import run_and_print
 from tribunal.cli.terminal import SHOWN, aside, ending, heading, item
-from tribunal.errors import Waiting
+from tribunal.errors import BadInput, Waiting
 
 if TYPE_CHECKING:
     from tribunal.protocols.items import Item
@@ -21,10 +21,19 @@ if TYPE_CHECKING:
     from tribunal.runs.progress import Progress
     from tribunal.runs.run import Run
 
+_WORDS = {"amend": "Your amendment", "use": "Its number"}
+
 
 @click.command()
 @click.argument("file", type=options.PATH, required=False, metavar="FILE | --idea TEXT")
+@click.option("--goal", metavar="TEXT", help="What the text should achieve.")
+@click.option("--audience", metavar="TEXT", help="Who will read it.")
 @click.option("--idea", metavar="TEXT", help="Start from this idea. One seat writes the first draft.")
+@click.option(
+    "--questions/--no-questions",
+    default=None,
+    help="Be asked about the idea first. [default: in a terminal, without --accept]",
+)
 @click.option(
     "--route",
     type=click.Choice(["creative", "analytical", "hybrid"]),
@@ -44,6 +53,9 @@ def refine(**given: Any) -> int:
     from tribunal.runs.run import Run
 
     run: Run | None = None
+    can_ask = given["format"] == "summary" and sys.stdin.isatty() and sys.stderr.isatty()
+    if given["questions"] is None:
+        given["questions"] = can_ask and given["idea"] is not None and not given["accept"]
 
     def start_or_resume(progress: Progress, **settings: Any) -> Result | DryRun:
         nonlocal run
@@ -60,7 +72,7 @@ def refine(**given: Any) -> int:
         except Waiting:
             # With no item, it is a manual seat that the run waits for.
             item = next(waiting(RefineState(Run.read(run.folder))), None) if run else None
-            if not item or given["format"] != "summary" or not (sys.stdin.isatty() and sys.stderr.isatty()):
+            if not item or not can_ask:
                 raise
             _ask(item)
 
@@ -68,29 +80,42 @@ def refine(**given: Any) -> int:
 def _ask(item: Item) -> None:
     from tribunal.inbox import acting
 
-    choices = "".join(f"  {choice:<11} {meaning}\n" for choice, meaning in item.choices.items())
     later = f"To decide later, press Ctrl-C. It stays in the inbox as item {item.id}."
+    if "reply" in item.choices:
+        click.echo(f"\n{item.title}. Press Enter to pass over one. {later}\n", err=True)
+        asked = item.parts[-1].text.split("\n")
+        said = [click.prompt(each, "", show_default=False, prompt_suffix="\n> ", err=True).strip() for each in asked]
+        words = " ".join(f"({number}) {each}" for number, each in enumerate(said, 1) if each)
+        acting.act(item, "reply" if words else "skip", words, "", None)
+        return
+    choices = "".join(f"  {choice:<11} {meaning}\n" for choice, meaning in item.choices.items())
     click.echo(text.printable(f"\n{item.body}\n\n{choices}{later}\n"), err=True)
-    choice, words = options.prompt(f"{item.title} Choose", "a choice", kind=click.Choice(list(item.choices))), ""
-    while choice == "amend" and not words.strip():
-        words = options.prompt("Your amendment", "a text")
-    acting.act(item, choice, words, "", None)
+    choice = options.prompt(f"{item.title} Choose", "a choice", kind=click.Choice(list(item.choices)))
+    while True:
+        words = options.prompt(_WORDS[choice], "a text") if choice in _WORDS else ""
+        try:
+            acting.act(item, choice, words, "", None)
+            return
+        except BadInput as error:
+            if choice not in _WORDS:
+                raise
+            click.echo(error, err=True)
 
 
 def summary(view: RefineView) -> None:
     from tribunal.protocols.refine.report import TEXT
 
-    last = view.last
+    last = view.judged
     click.secho(f"\n{view.sentence('headline')}", fg="green" if last.stop == "score" else "yellow", bold=True)
-    for part in ("outcome", "growth", "route"):
+    for part in ("outcome", "growth"):
         item("", view.sentence(part), indent=0)
-    heading("Scores")
-    for seat, marks in last.scores.items():
-        item(text.line(f"{seat}:"), ", ".join(f"{name} {mark}" for name, mark in marks.items()))
-    if last.points:
-        heading("Open critiques")
-    for point in last.points[:SHOWN]:
-        item("-", point, indent=4)
-    if len(last.points) > SHOWN:
-        aside(f"and {len(last.points) - SHOWN} more")
+    lists = {"What changed": last.changes, "Only you can settle": last.questions, "Open critiques": last.points}
+    for title, points in lists.items():
+        if points:
+            heading(title)
+        for point in points[:SHOWN]:
+            item("-", point, indent=4)
+        if len(points) > SHOWN:
+            aside(f"and {len(points) - SHOWN} more")
+    click.echo(f"\nFor another version: {view.run.inbox(view.choosing)}")
     ending(view, [text.count(last.number, "round")], TEXT)

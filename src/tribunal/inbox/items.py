@@ -15,7 +15,9 @@ from tribunal.runs.run import WAITING_DIR, Run
 
 NEEDS_TEXT = {
     "clarify": "Your clarification",
-    "amend": "Your amendment",
+    "amend": "Your amendment, or a version's number",
+    "use": "The version's number",
+    "reply": "Your answers",
     "cite": 'The citation, as PATH:LINE "its exact words"',
     "restore": 'The citation, as PATH:LINE "its exact words"',
     "sign": "Your name",

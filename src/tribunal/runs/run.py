@@ -224,6 +224,11 @@ class Run:
     def concluded(self) -> Concluded | None:
         return self.conclusion(Concluded)
 
+    def was_edited(self, name: str) -> bool:
+        """A report is there, and is not what was written."""
+        path, written = self.folder / name, self.concluded.files.get(name) if self.concluded else None
+        return path.exists() and disk.digest(path.read_bytes()) != written
+
     @property
     def is_reported(self) -> bool:
         """It is concluded, and none of its reports has gone missing."""

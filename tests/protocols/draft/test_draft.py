@@ -55,7 +55,7 @@ def test_a_tier_1_grade_is_honoured_only_if_code_finds_its_quotation(draft, exce
 )
 def test_an_inference_stays_hedged_and_tagged_only_above_0_8_and_from_tier_1(draft, grades, stays):
     done = draft(text(NIGHTLY, KEPT, INFERRED, FALSE), grades=grades)
-    tagged = f"{INFERRED} (Probable: no source states it.)[^1] [SME_REVIEW]"
+    tagged = f"{INFERRED} (Inferred.)[^1] [SME_REVIEW]"
     assert (tagged in done.json["document"], INFERRED in removed(done)) == (stays, not stays)
 
 

@@ -5,9 +5,10 @@ from refining import review, scores, written
 
 from tribunal.errors import MalformedReply
 from tribunal.protocols.refine import prose, replies
+from tribunal.protocols.refine.course import Round
 from tribunal.protocols.refine.replies import read
-from tribunal.protocols.refine.rules import Round, stop
-from tribunal.protocols.refine.types import Addition, Fusion, Ranking, RefinePlan, Review, Scores, Writing
+from tribunal.protocols.refine.rules import stop
+from tribunal.protocols.refine.types import Addition, Comparison, Fusion, Ranking, RefinePlan, Review, Scores, Writing
 
 PLAN = RefinePlan("One line.", "essay.md", ("ann", "bob"))
 
@@ -42,6 +43,8 @@ def test_the_bar_is_a_mean_of_eight_and_a_tenth_of_the_critiques_all_heard(numbe
         (Review, review(0, "One line") + "\nBut the figure is wrong."),
         (Review, '{"weakest": "One line", "critiques": [], "errors": ["The figure."]}'),
         (Review, '{"weakest": "One line", "critiques": ["The fig'),
+        (Comparison, '{"why": "Best.", "best": 3}'),
+        (Comparison, '{"best": 1}'),
         (Scores, scores(11)),
         (Scores, scores(9, depth=None)),
         (Scores, scores(True)),
@@ -56,7 +59,7 @@ def test_the_bar_is_a_mean_of_eight_and_a_tenth_of_the_critiques_all_heard(numbe
 )
 def test_an_answer_that_is_not_whole_is_out_of_shape(kind, raw):
     with pytest.raises(MalformedReply):
-        replies.refuse(PLAN, PLAN.original, read(raw, kind))
+        replies.refuse(PLAN, PLAN.original, read(raw, kind), 2)
 
 
 @pytest.mark.parametrize(
@@ -87,3 +90,14 @@ def test_sections_go_by_headings_or_else_by_blocks(sections):
 def test_words_are_counted_and_compared_in_scripts_without_spaces_too():
     assert prose.count("周日封路 on Sundays") == 6
     assert list(prose.changes("周日封路", "周六封路"))[1:3] == [("removed", "日"), ("added", "六")]
+
+
+def test_readability_is_of_the_prose_alone_and_of_no_other_script():
+    easy, hard = (
+        "The cat sat on the mat. It was warm.",
+        "Notwithstanding considerable apprehension, negotiations continued.",
+    )
+    assert prose.readability(easy).grade < 5 < prose.readability(hard).grade
+    assert prose.readability(f"# {hard}\n\n{easy}\n\n```\n{hard}\n```") == prose.readability(easy)
+    assert prose.readability("- It is one thing\n- It is one more").words_per_sentence == 4
+    assert prose.readability("周日封路。") is prose.readability("```\ncode\n```") is None

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, cast
 
-from tribunal import disk, text
+from tribunal import text
 from tribunal.errors import BadInput
 from tribunal.evidence import freeze
 from tribunal.evidence.citations import Citations
@@ -101,8 +101,7 @@ def sign(state: DraftState, name: str) -> None:
 def _unedited(state: DraftState) -> Conclusion | None:
     """The document is written afresh after each choice, which would undo an edit and sign the old words."""
     run = state.run
-    path, written = run.folder / DOCUMENT, run.concluded.files.get(DOCUMENT) if run.concluded else None
-    if path.exists() and disk.digest(path.read_bytes()) != written:
+    if run.was_edited(DOCUMENT):
         raise BadInput(
             f"{run.shown}/{DOCUMENT} was edited, and only the verified text can be reviewed. "
             "Move your version elsewhere, and try again."

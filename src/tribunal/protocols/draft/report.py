@@ -215,7 +215,7 @@ class DraftView(View):
     def hedge(self, line: Line) -> str:
         if line.sentence.is_adapted and line.standing != "cited":
             return "(Adapted from the sources, and not run.)"
-        return "(Probable: no source states it.)" * line.is_hedged
+        return ("(Probable: no source states it.)" if self.rules_version == 1 else "(Inferred.)") * line.is_hedged
 
     def _end(self, line: Line) -> str:
         marks = "".join(f"[^{number}]" for number in self.footnotes.marks.get(line.number, ()))

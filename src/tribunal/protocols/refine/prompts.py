@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tribunal import templating
 from tribunal.ledger import packet
 from tribunal.protocols.refine import prose
-from tribunal.protocols.refine.rules import Course
+from tribunal.protocols.refine.course import Course
 from tribunal.protocols.refine.types import RefinePlan
 from tribunal.runs.events import Start
 from tribunal.seats.seat import Seat
@@ -30,10 +30,11 @@ def room(plan: RefinePlan, course: Course) -> int | None:
     return plan.length - prose.count(course.text) if plan.length else None
 
 
-def shuffled(start: Start, round: int, reader: str) -> tuple[str, ...]:
-    """One shuffle a round, turned by one for each reader, so that every version is shown once in every place."""
+def shuffled(start: Start, round: int, reader: str, versions: Sequence[str]) -> tuple[str, ...]:
+    """One shuffle a round, turned by one for each reader, so that no version is always shown first."""
     seats = [info.name for info in start.seats]
-    order, turn = random.Random(f"{start.id}/{round}").sample(seats, len(seats)), seats.index(reader)
+    order = random.Random(f"{start.id}/{round}").sample(versions, len(versions))
+    turn = seats.index(reader) % len(versions)
     return (*order[turn:], *order[:turn])
 
 

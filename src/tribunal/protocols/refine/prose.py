@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
+from msgspec import Struct
+
 from tribunal.records import commonmark
 
 # In scripts without spaces, each character counts as a word.
@@ -13,10 +15,31 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 _PIECE = re.compile(rf"({_WORD.pattern}|\n+)([^\S\n]*)")
 Change = Literal["kept", "removed", "added"]
+_NO_WORDS = re.compile(r"`[^`]*`|(?<=\])\([^)]*\)|\w+://\S+")
+
+
+class Readability(Struct, frozen=True):
+    grade: float
+    """The Automated Readability Index: about the years of school that a reader of English needs."""
+    words_per_sentence: float
 
 
 def count(text: str) -> int:
     return len(_WORD.findall(text))
+
+
+def readability(text: str) -> Readability | None:
+    """Of its paragraphs and lists. The measures that count syllables would need a download."""
+    import textstat
+
+    blocks = pairwise(commonmark.parse_with_tables(text))
+    paragraphs = (each.content for opening, each in blocks if opening.type == "paragraph_open")
+    prose = " ".join(f"{_NO_WORDS.sub('x', each).rstrip('.!?:; ')}." for each in paragraphs)
+    if 2 * len(re.findall("[A-Za-z]", prose)) <= len(prose):
+        return None
+    return Readability(
+        round(textstat.automated_readability_index(prose), 1), round(textstat.words_per_sentence(prose), 1)
+    )
 
 
 def sections(text: str) -> list[str]:

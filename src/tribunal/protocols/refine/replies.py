@@ -11,17 +11,22 @@ from tribunal.evidence.quotes import Text, is_scant
 from tribunal.evidence.sentences import sentences
 from tribunal.protocols.refine import prose
 from tribunal.protocols.refine.types import (
+    NO_CHANGE,
     ROUTES,
+    Account,
     Addition,
     Answer,
+    Comparison,
     Exploration,
     Fusion,
+    Questions,
     Ranking,
     RefinePlan,
     Review,
     Scores,
     Vote,
     Writing,
+    changes_nothing,
 )
 from tribunal.replies.cleaning import clean
 from tribunal.replies.json import is_json, read_json, stray_words
@@ -43,7 +48,11 @@ def read(raw: str, kind: type[A]) -> A:
     rest = answer.replace(block[0], "") if block else answer
     if writes and not block and (not is_json(rest) or stray_words(rest)):
         raise MalformedReply('its text is not between the lines "BEGIN TEXT" and "END TEXT", or was cut off')
-    fields = read_json(rest, dict[str, object], lambda said: kind is Review and not said.get("critiques"))
+    fields = read_json(
+        rest, dict[str, object], lambda said: kind is Review and not (said.get("critiques") or said.get("drift"))
+    )
+    if kind is Addition and NO_CHANGE in str(block[1] if block else fields.get("text")):
+        fields.setdefault("section", 0)
     if "route" in fields:
         fields["route"] = str(fields["route"]).lower()
     if block:
@@ -58,15 +67,17 @@ def read(raw: str, kind: type[A]) -> A:
     return said
 
 
-def refuse(plan: RefinePlan, text: str, said: Answer) -> None:
+def refuse(plan: RefinePlan, text: str, said: Answer, shown: int) -> None:
     """Raises MalformedReply for an answer that the run cannot go on from."""
     match said:
         case Ranking() if sorted(said.order) != list(range(1, len(plan.seats) + 1)):
             raise MalformedReply(f"its order must have each number from 1 to {len(plan.seats)} once")
-        case Addition() if not 1 <= said.section <= len(prose.sections(text)):
+        case Comparison() if not 0 <= said.best <= shown:
+            raise MalformedReply(f"there is no version {said.best}")
+        case Addition() if not changes_nothing(said) and not 1 <= said.section <= len(prose.sections(text)):
             raise MalformedReply(f"there is no section {said.section}")
         # Anyone can find nothing in a text that they have not read.
-        case Review() if not said.critiques and not _shows_reading(said.weakest, text):
+        case Review() if not (said.critiques or said.drift) and not _shows_reading(said.weakest, text):
             raise MalformedReply(
                 "it lists no critique, and the passage that it calls weakest is not in the text, or is too short"
             )
@@ -75,6 +86,8 @@ def refuse(plan: RefinePlan, text: str, said: Answer) -> None:
 def flaw(plan: RefinePlan, text: str, said: Answer) -> str:
     """Why an answer earns a second try and, failing that, does not count."""
     match said:
+        case _ if changes_nothing(said):
+            return ""
         case Vote() if not all(_quotes(excerpt, text) for excerpt in said.excerpts):
             return "an excerpt is not in the text"
         case Addition() if _quotes(said.text, text):
@@ -95,7 +108,7 @@ def _quotes(passage: str, text: str) -> bool:
     return Text(text).find(passage) is not None
 
 
-def schema(kind: type[Answer], plan: RefinePlan, text: str, small: bool) -> Schema:
+def schema(kind: type[Answer], plan: RefinePlan, text: str, small: bool, shown: int) -> Schema:
     """A `small` model tends to loop and seldom copies exactly, so its lists are short and it picks its excerpts."""
     most, seats = 2 if small else 50, len(plan.seats)
     points, some = array_of(STRING, 0, most), array_of(STRING, 1, most)
@@ -112,7 +125,10 @@ def schema(kind: type[Answer], plan: RefinePlan, text: str, small: bool) -> Sche
         Addition: object_of(section=_up_to(len(prose.sections(text))), text=whole),
         Vote: object_of(excerpts=array_of(excerpt, 1, most), route=one_of(list(ROUTES))),
         Ranking: object_of(order=order),
-        Review: object_of(weakest=excerpt, critiques=points),
+        Review: object_of(weakest=excerpt, drift=points, critiques=points),
+        Questions: object_of(questions=array_of(STRING, 0, 3)),
+        Comparison: object_of(why=STRING, best={"type": "integer", "enum": list(range(shown + 1))}),
+        Account: object_of(changes=some, questions=points),
         Scores: object_of(**dict.fromkeys(Scores.__struct_fields__, _up_to(10))),
     }[kind]
 

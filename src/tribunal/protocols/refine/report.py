@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tribunal import templating, text
 from tribunal.protocols.refine import prose
-from tribunal.protocols.refine.prose import Change
-from tribunal.protocols.refine.rules import Ballot, Course, Round, Stop, Version
+from tribunal.protocols.refine.course import Ballot, Course, Ending, Round, Stop, Version
+from tribunal.protocols.refine.prose import Change, Readability
 from tribunal.protocols.refine.types import ROUTES, Addition, Fusion, RefinePlan, Route, Turn, Writing, step_name
 from tribunal.records.citation import Pointer
 from tribunal.records.result import Result, to_json
@@ -27,6 +28,7 @@ class ChangeRow(Struct, frozen=True):
     removed: int
     notes: tuple[str, ...]
     used: bool
+    version: int
 
 
 class RefineResult(Result, frozen=True, kw_only=True):
@@ -48,6 +50,12 @@ class RefineResult(Result, frozen=True, kw_only=True):
     accepted_by: str | None
     item: str | None
     """The checkpoint that waits in the inbox."""
+    version: int
+    ended_by: Ending | None
+    account: list[str]
+    for_author: list[str]
+    readability_before: Readability | None
+    readability_after: Readability | None
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,25 @@ class RefineView(View):
     @property
     def item(self) -> str | None:
         """A new id at each checkpoint, so that a choice cannot land on a text that its maker has not seen."""
-        return self.run.item(f"checkpoint {self.last.number}") if self.course.checkpoint else None
+        at = "questions" if self.course.checkpoint == "questions" else self.last.number
+        return self.run.item(f"checkpoint {at}") if self.course.checkpoint else None
+
+    @property
+    def choosing(self) -> str:
+        """The item in which another version can be chosen."""
+        return self.item or self.run.item("versions")
+
+    @property
+    def judged(self) -> Round:
+        """What the seats said at the close, and of which nothing is about a version that the user chose instead."""
+        if self.course.is_users_pick:
+            return Round(self.last.number)
+        reviewed = (self.course.reviewed or [self.last])[-1]
+        return replace(self.last, critiques=reviewed.critiques, drift=reviewed.drift)
+
+    @cached_property
+    def readability(self) -> tuple[Readability | None, Readability | None]:
+        return prose.readability(self.plan.original) if self.plan.file else None, prose.readability(self.text)
 
     @property
     def words(self) -> tuple[int, int]:
@@ -89,17 +115,17 @@ class RefineView(View):
 
     @cached_property
     def changes(self) -> list[tuple[ChangeRow, Marked]]:
-        return list(map(self._change, self.course.versions[1:]))
+        return [self._change(at, version) for at, version in enumerate(self.course.versions) if at]
 
     def sentence(self, part: str) -> str:
         return templating.sentence("templates/refine.txt", part=part, view=self, routes=ROUTES)
 
     def result(self) -> RefineResult:
-        course, last = self.course, self.last
+        course, last = self.course, self.judged
         return RefineResult(
             **self.envelope(self.done),
-            mode=last.stop if self.done else None,
-            stop_rule=last.stop if self.done or self.item else None,
+            mode=course.stop if self.done else None,
+            stop_rule=course.stop if self.done or self.item else None,
             rounds=[step_name("fuse" if each.rankings else "polish", each.number) for each in course.rounds],
             text=self.text,
             diff=self.diff,
@@ -114,8 +140,14 @@ class RefineView(View):
             votes=course.votes,
             history=course.rounds,
             changes=[row for row, _ in self.changes],
-            accepted_by=("flag" if self.plan.accept else "user") if self.done else None,
+            accepted_by=("flag" if self.plan.accept and self.last.choice != "use" else "user") if self.done else None,
             item=self.item,
+            version=course.current,
+            ended_by=self.last.ended_by,
+            account=list(last.changes),
+            for_author=list(course.questions if course.checkpoint == "questions" else last.questions),
+            readability_before=self.readability[0],
+            readability_after=self.readability[1],
         )
 
     def files(self) -> dict[str, str]:
@@ -142,10 +174,12 @@ class RefineView(View):
     def pointers(self) -> tuple[Pointer, ...]:
         return ()
 
-    def _change(self, version: Version) -> tuple[ChangeRow, Marked]:
+    def _change(self, at: int, version: Version) -> tuple[ChangeRow, Marked]:
         marked = list(prose.changes(self.course.versions[version.base].text, version.text))
         words = Counter[str]()
         for change, passage in marked:
             words[change] += prose.count(passage)
-        row = ChangeRow(version.step, version.seat or "", words["added"], words["removed"], version.notes, version.used)
+        row = ChangeRow(
+            version.step, version.seat or "", words["added"], words["removed"], version.notes, version.used, at
+        )
         return row, marked

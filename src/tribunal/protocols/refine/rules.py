@@ -1,160 +1,118 @@
-"""The course of a run: a fold over its turns and decisions, and the rules that route it and end it."""
+"""Fold a run's turns and decisions into its course, by the rules that route it, keep its best version and end it."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from tribunal.protocols.refine import prose
+from tribunal.protocols.refine.course import Ballot, Course, Ending, Round, Stop, Version
 from tribunal.protocols.refine.types import (
     CAP,
+    QUESTIONS,
     ROUTES,
+    Account,
     Addition,
+    Comparison,
     Decision,
     Exploration,
     Fusion,
+    Questions,
     Ranking,
     RefinePlan,
     Review,
-    Route,
     Scores,
     Turn,
     Vote,
     Writing,
+    changes_nothing,
     step_name,
 )
-from tribunal.records.value import Value
 
-RULES = 1
+RULES = 2
 BAR = 8
-Stop = Literal["score", "cap"]
-
-
-class Version(Struct):
-    step: str
-    seat: str | None
-    text: str
-    base: int = 0
-    """The place, among the versions, of the one that it was to replace."""
-    notes: tuple[str, ...] = ()
-    used: bool = True
-
-
-class Ballot(Struct):
-    seat: str
-    route: Route
-    excerpts: tuple[str, ...]
-    counted: bool
-
-
-class Round(Struct):
-    number: int
-    referee: str | None = None
-    editor: str | None = None
-    rankings: dict[str, list[str]] = {}
-    critiques: dict[str, list[str]] = {}
-    scores: dict[str, dict[str, int]] = {}
-    mean: float | None = None
-    stop: Stop | None = None
-    choice: str | None = None
-    amendment: str = ""
-
-    @property
-    def points(self) -> list[str]:
-        return [point for points in self.critiques.values() for point in points]
-
-
-class Course(Struct):
-    versions: list[Version]
-    current: int = 0
-    own: dict[str, int] = {}
-    """Each seat's version in the competition."""
-    assumptions: tuple[str, ...] = ()
-    consequences: tuple[str, ...] = ()
-    votes: list[Ballot] = []
-    route: Route | None = None
-    routed_by: Literal["vote", "flag", "user"] | None = None
-    rounds: list[Round] = []
-
-    @property
-    def text(self) -> str:
-        return self.versions[self.current].text
-
-    def text_of(self, seat: str) -> str:
-        return self.versions[self.own.get(seat, self.current)].text
-
-    @property
-    def split(self) -> dict[Route, int]:
-        return {route: sum(vote.counted and vote.route == route for vote in self.votes) for route in ROUTES}
-
-    @property
-    def places(self) -> dict[str, int]:
-        """The sum of each seat's places in every ranking. The lowest is the best."""
-        orders = [order for round in self.rounds for order in round.rankings.values()]
-        return {seat: sum(order.index(seat) + 1 for order in orders) for seat in self.own}
-
-    @property
-    def standing(self) -> list[str]:
-        """Best first. Seats that are level keep the order in which they sit."""
-        return sorted(self.own, key=self.places.__getitem__)
-
-    @property
-    def critiques(self) -> list[str]:
-        """Of the last round that has been reviewed."""
-        return next((round.points for round in reversed(self.rounds) if round.critiques), [])
-
-    @property
-    def amendments(self) -> list[str]:
-        return [round.amendment for round in self.rounds if round.amendment]
-
-    @property
-    def checkpoint(self) -> Literal["route", "close"] | None:
-        """What waits for the user."""
-        if self.votes and not self.route:
-            return "route"
-        return "close" if self.rounds and self.rounds[-1].stop and not self.rounds[-1].choice else None
-
-    @property
-    def is_accepted(self) -> bool:
-        return bool(self.rounds) and self.rounds[-1].choice == "accept"
-
-
-class Verdict(Value, frozen=True):
-    mode: Stop
-
-
-class Conclusion(Value, frozen=True):
-    rules: int
-    course: Course
-    verdict: Verdict
 
 
 def fold(plan: RefinePlan, turns: Sequence[Turn], decisions: Sequence[Decision]) -> Course:
-    course = Course([Version("original", None, plan.original)])
+    course, decided = Course([Version("original", None, plan.original)]), {each.round: each for each in decisions}
+    course.reply = decided[QUESTIONS].words if QUESTIONS in decided else None
     for turn in turns:
         if turn.round > len(course.rounds):
             course.rounds.append(Round(turn.round))
         _take(course, turn)
-    decided = {decision.round: decision for decision in decisions}
+        if plan.compares:
+            _contest(course, plan, turn, decided)
+        if turn.round and course.rounds[-1].scores.keys() == set(plan.seats):
+            _close(course, plan, decided.get(turn.round, Decision(0, "accept") if plan.accept else None))
     _route(course, plan, decided.get(0))
-    for before, round in pairwise(course.rounds):
-        if set(round.scores) == set(plan.seats):
-            round.mean = fmean(mark for marks in round.scores.values() for mark in marks.values())
-            round.stop = stop(plan, before, round)
-        if round.stop and (decision := decided.get(round.number, Decision(0, "accept") if plan.accept else None)):
-            round.choice, round.amendment = decision.choice, decision.words
+    if plan.compares and course.route:
+        for round in course.rounds:
+            round.ended_by = ending(round, sum(ROUTES[course.route]), round.number > 1 and round.number - 1 in decided)
     return course
+
+
+def ending(round: Round, most: int, was_asked_for: bool) -> Ending | None:
+    """The first round has had no critique to work from, so it need not gain."""
+    if round.improved is False and round.number > 1:
+        return "no-gain"
+    if not round.critiques:
+        return None
+    return "no-critique" if not round.points else "limit" if round.number >= most or was_asked_for else None
 
 
 def stop(plan: RefinePlan, before: Round, last: Round) -> Stop | None:
     """A critic who was not heard is not one who found nothing."""
     heard = all(len(round.critiques) == len(plan.seats) - 1 for round in (before, last))
-    if heard and last.mean is not None and last.mean >= BAR and 10 * len(last.points) <= len(before.points):
+    if heard and _meets_bar(last.mean, before, last):
         return "score"
     return "cap" if last.number >= CAP else None
+
+
+def _meets_bar(mean: float | None, before: Round, last: Round) -> bool:
+    return mean is not None and mean >= BAR and 10 * len(last.points) <= len(before.points)
+
+
+def _close(course: Course, plan: RefinePlan, decision: Decision | None) -> None:
+    round = course.rounds[-1]
+    round.mean, round.best = fmean(mark for marks in round.scores.values() for mark in marks.values()), course.current
+    if plan.compares:
+        round.stop = "score" if _meets_bar(round.mean, *[Round(0), *course.reviewed][-2:]) else "cap"
+    else:
+        round.stop = stop(plan, course.rounds[-2], round)
+    if round.stop and decision:
+        round.choice, round.amendment = decision.choice, decision.words * (decision.choice == "amend")
+        course.current = int(decision.words) if decision.choice == "use" else course.current
+
+
+def _contest(course: Course, plan: RefinePlan, turn: Turn, decided: Mapping[int, Decision]) -> None:
+    """A new version takes the place of the best only if more seats prefer it."""
+    if turn.step == "draft":
+        course.best = course.current
+    elif turn.step in ("fuse", "edit"):
+        round, before = course.rounds[-1], decided.get(turn.round - 1)
+        revised = [
+            at
+            for at, each in enumerate(course.versions)
+            if (each.step, each.seat, each.used) == ("revise", course.standing[0], True)
+        ]
+        rivals = [course.best, *revised * (turn.round == 1), course.current]
+        round.rivals = sorted({course.versions[at].text: at for at in reversed(rivals)}.values())
+        # What the owner asked for is not put to a vote.
+        if len(round.rivals) == 1 or (before and before.choice == "amend"):
+            _keep(course, round.rivals[-1])
+            round.rivals = []
+    elif isinstance(turn.answer, Comparison):
+        round = course.rounds[-1]
+        round.preferences[turn.seat] = int(turn.shown[turn.answer.best - 1]) if turn.answer.best else None
+        if len(round.preferences) == len(plan.seats):
+            _keep(course, max(round.rivals, key=Counter(round.preferences.values()).__getitem__))
+
+
+def _keep(course: Course, version: int) -> None:
+    round = course.rounds[-1]
+    round.improved, round.best = version != course.best, version
+    course.current = course.best = version
 
 
 def _route(course: Course, plan: RefinePlan, decision: Decision | None) -> None:
@@ -168,7 +126,16 @@ def _route(course: Course, plan: RefinePlan, decision: Decision | None) -> None:
 
 
 def _take(course: Course, turn: Turn) -> None:
+    if turn.step == "edit":
+        course.rounds[-1].editor = turn.seat
     match said := turn.answer:
+        case Writing() | Addition() if changes_nothing(said):
+            if turn.step == "revise":
+                course.own[turn.seat] = course.current
+        case Questions():
+            course.questions = said.questions
+        case Account():
+            course.rounds[-1].changes, course.rounds[-1].questions = said.changes, said.questions
         case Exploration():
             course.assumptions, course.consequences = said.assumptions, said.consequences
         case Vote():
@@ -177,6 +144,7 @@ def _take(course: Course, turn: Turn) -> None:
             course.rounds[-1].rankings[turn.seat] = [turn.shown[number - 1] for number in said.order]
         case Review():
             course.rounds[-1].critiques[turn.seat] = list(said.critiques) or _unmended(course, turn)
+            course.rounds[-1].drift |= {turn.seat: list(said.drift)} if said.drift else {}
         case Scores():
             course.rounds[-1].scores[turn.seat] = asdict(said)
         case Writing() if turn.step in ("revise", "rewrite"):
@@ -184,8 +152,6 @@ def _take(course: Course, turn: Turn) -> None:
             course.own[turn.seat] = _write(course, turn, base, said.text, said.notes)
         case Writing():
             course.current = _write(course, turn, course.current, said.text, said.notes)
-            if turn.step == "edit":
-                course.rounds[-1].editor = turn.seat
         case Fusion():
             course.current = _write(course, turn, course.current, said.text, said.reasons)
             course.rounds[-1].referee = turn.seat

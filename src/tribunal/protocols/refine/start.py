@@ -27,6 +27,9 @@ def refine(
     route: Route | None = None,
     length: int | None = None,
     accept: bool = False,
+    goal: str | None = None,
+    audience: str | None = None,
+    questions: bool = False,
     **options: Unpack[Options],
 ) -> RefineResult | DryRun:
     """Have several seats improve the text in `file`, or write one from an `idea`. The file is only read.
@@ -37,6 +40,8 @@ def refine(
         raise BadInput("give a FILE to refine or an --idea, and not both.")
     if route is not None and route not in ROUTES:
         raise BadInput(f'--route is "{route}". It must be one of {", ".join(ROUTES)}.')
+    if questions and idea is None:
+        raise BadInput("--questions goes with --idea. For a file, say what matters with --goal and --audience.")
     name = None if file is None else "stdin" if Path(file) == named.STDIN else text.line(Path(file).name)
     original = _idea(idea or "") if file is None else given.read(Path(file), "file", "refine").rstrip()
     if length is not None and length < (words := prose.count(original)):
@@ -44,7 +49,8 @@ def refine(
     launch = Launch(options)
     request = from_question(f"Refine {name}" if name else original, [], False, (), launch.project)
     seats = select.choose(launch.settings, launch.seat_names)
-    plan = RefinePlan(original, name, tuple(seat.name for seat in seats), route, length, accept)
+    names, aim = tuple(seat.name for seat in seats), (text.line(goal or ""), text.line(audience or ""))
+    plan = RefinePlan(original, name, names, route, length, accept, *aim, asks=questions, compares=True)
     return cast(RefineResult | DryRun, launch.start(_dry_run(plan, seats), request, plan, Snapshot(), seats))
 
 
@@ -59,14 +65,15 @@ def _dry_run(plan: RefinePlan, seats: list[Seat]) -> DryRun:
     """Each seat's first prompt. Refuses a text that a seat could not rank, or could not write out, whole."""
     course, first = fold(plan, [], []), []
     for seat in seats:
-        ranking = seat.wrap_prompt(prompts.render("rank", seat, plan, course, rivals=[plan.original] * len(seats)))
-        require_room(seat, ranking, f"{len(seats)} versions of the text", "refine it in parts")
+        most = max(3, len(seats))
+        comparing = seat.wrap_prompt(prompts.render("compare", seat, plan, course, rivals=[plan.original] * most))
+        require_room(seat, comparing, f"{most + 1} versions of the text", "refine it in parts")
         if seat.small and len(plan.original.encode()) > ANSWER_TOKENS * BYTES_PER_TOKEN:
             raise BadInput(
                 f"the text is too long for seat {seat.name}, which writes at most {ANSWER_TOKENS:,} tokens. "
                 "Refine it in parts, or choose another seat."
             )
-        step = "explore" if not plan.file and seat is seats[0] else "revise"
+        step = ("ask" if plan.asks else "explore") if not plan.file and seat is seats[0] else "revise"
         first.append((seat, seat.wrap_prompt(prompts.render(step, seat, plan, course))))
-    least, most = zip(*(plan.calls(route) for route in ROUTES if plan.route in (None, route)), strict=True)
-    return preview("refine", first, [plan.file] if plan.file else [], min(least), max(most))
+    fewest, greatest = zip(*(plan.calls(route) for route in ROUTES if plan.route in (None, route)), strict=True)
+    return preview("refine", first, [plan.file] if plan.file else [], min(fewest), max(greatest))

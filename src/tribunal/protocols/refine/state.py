@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from tribunal.protocols.refine import replies
+from tribunal.protocols.refine.course import Conclusion, Course, Verdict
 from tribunal.protocols.refine.report import RefineView
-from tribunal.protocols.refine.rules import RULES, Conclusion, Course, Verdict, fold
+from tribunal.protocols.refine.rules import RULES, fold
 from tribunal.protocols.refine.types import Decision, RefinePlan, Turn, step_name
 from tribunal.runs.state import State
 
@@ -28,7 +29,7 @@ class RefineState(State[RefinePlan, Conclusion, RefineView]):
 
     def derive(self) -> Conclusion | None:
         course = self.course
-        stop = course.rounds[-1].stop if course.is_accepted else None
+        stop = course.stop if course.is_accepted else None
         return Conclusion(RULES, course, Verdict(stop)) if stop else None
 
     def view_of(self, known: Conclusion | None) -> RefineView:

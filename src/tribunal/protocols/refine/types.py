@@ -11,7 +11,10 @@ Route = Literal["creative", "analytical", "hybrid"]
 CAP = 5
 Words = Annotated[str, Meta(pattern=r"[^\W_]")]
 Mark = Annotated[int, Meta(ge=1, le=10)]
-Choice = Literal["accept", "amend", "again"]
+Choice = Literal["accept", "amend", "again", "use", "reply", "skip"]
+NO_CHANGE = "NO CHANGE"
+QUESTIONS = -1
+"""The round of the author's reply to the questions, which come before all else."""
 
 
 class Schedule(NamedTuple):
@@ -30,6 +33,12 @@ class RefinePlan(Value, frozen=True):
     route: Route | None = None
     length: int | None = None
     accept: bool = False
+    goal: str = ""
+    audience: str = ""
+    asks: bool = False
+    """The author is asked about the idea first."""
+    compares: bool = False
+    """Each round must beat the best version so far. A run of format 1 keeps to the schedule that it began with."""
 
     def others(self, seat: str) -> list[str]:
         return [each for each in self.seats if each != seat]
@@ -45,9 +54,10 @@ class RefinePlan(Value, frozen=True):
     def calls(self, route: Route) -> tuple[int, int]:
         """The least and the most, unless the user asks for more rounds."""
         seats, (fusions, passes) = len(self.seats), ROUTES[route]
-        opening = (0 if self.file else 2) + seats + (0 if self.route else seats)
-        planned = opening + fusions * 3 * seats + passes * (seats + 1) + seats
-        return planned - (passes if self.length else 0), planned + (CAP - fusions - passes) * (2 * seats + 1)
+        opening = (0 if self.file else 2 + self.asks) + seats + (0 if self.route else seats)
+        return opening + 2 * seats - (not self.file), opening + fusions * 4 * seats + passes * (
+            2 * seats + 1
+        ) + seats + 2
 
 
 Points = tuple[Words, ...]
@@ -90,6 +100,23 @@ class Ranking(Said, frozen=True, tag="Ranking"):
 class Review(Said, frozen=True, tag="Review"):
     weakest: str
     critiques: Points
+    drift: Points = ()
+    """Where it says what the author did not, or has lost what they did."""
+
+
+class Questions(Said, frozen=True, tag="Questions"):
+    questions: Points
+
+
+class Comparison(Said, frozen=True, tag="Comparison"):
+    why: Words
+    best: int
+    """0 if none is clearly better."""
+
+
+class Account(Said, frozen=True, tag="Account"):
+    changes: SomePoints
+    questions: Points
 
 
 class Scores(Said, frozen=True, tag="Scores"):
@@ -100,7 +127,11 @@ class Scores(Said, frozen=True, tag="Scores"):
     fullness: Mark
 
 
-Answer = Exploration | Writing | Fusion | Addition | Vote | Ranking | Review | Scores
+Answer = Exploration | Writing | Fusion | Addition | Vote | Ranking | Review | Scores | Questions | Comparison | Account
+
+
+def changes_nothing(said: Answer) -> bool:
+    return isinstance(said, Writing | Addition) and said.text.strip(" .*\n").upper() == NO_CHANGE
 
 
 class Turn(Value, frozen=True):
@@ -110,7 +141,7 @@ class Turn(Value, frozen=True):
     seat: str
     answer: Answer
     shown: tuple[str, ...] = ()
-    """For a ranking: whose versions this seat saw as 1, 2, 3."""
+    """For a ranking: whose versions this seat saw as 1, 2, 3. For a comparison: their numbers."""
     counts: bool = True
     """False for a text that is over the length, and for a vote whose excerpts are not in the text."""
 
