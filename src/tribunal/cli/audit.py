@@ -62,10 +62,11 @@ def summary(view: AuditView) -> None:
     if view.block:
         heading("Diagnosis")
         item("", view.block.diagnosis, indent=2)
-    elif verdict.answer is not None:
-        heading("Answer, not passed" if view.is_finding else "The rewritten text" if view.was_rewritten else "Answer")
+    if answer := view.correction or verdict.answer:
+        passed = "The rewritten text" if view.was_rewritten else "Answer"
+        heading("Correction, not audited" if view.block else "Answer, not passed" if view.is_finding else passed)
         # The bar keeps a line of the answer from passing for one of the fields.
-        for line in text.printable(verdict.answer).strip("\n").split("\n"):
+        for line in text.printable(answer).strip("\n").split("\n"):
             click.echo(f"{click.style('  │', dim=True)} {line}")
     if view.standing:
         click.echo()
@@ -87,6 +88,8 @@ def summary(view: AuditView) -> None:
     _more(len(view.log))
     heading(f"ITERATIONS: {len(view.cycles)} of at most {view.plan.ceiling}")
     click.secho(f"CONFIDENCE: {verdict.confidence}", bold=True)
+    if not view.is_finding:
+        item("", view.grounds, indent=2)
     ending(view, [f"audited by {view.roles['auditor']}"], MARKDOWN)
 
 

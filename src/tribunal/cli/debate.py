@@ -48,7 +48,7 @@ def debate(**given: Any) -> int:
 
 
 def summary(view: DebateView) -> None:
-    from tribunal.protocols.debate.report import MARKDOWN
+    from tribunal.protocols.debate.report import MARKDOWN, SOURCES
 
     verdict, synthesis = view.verdict, view.synthesis
     assert verdict and synthesis
@@ -71,6 +71,8 @@ def summary(view: DebateView) -> None:
         heading("Still uncertain")
     for point in verdict.points[:SHOWN]:
         item(point.id, point.text)
+        if point.challenge:
+            aside(SOURCES[point.source])
     if len(verdict.points) > SHOWN:
         aside(f"and {len(verdict.points) - SHOWN} more")
     yielded = f"{text.count(len(view.yielded), 'claim')} qualified or given up"

@@ -69,7 +69,7 @@ def result_format(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def with_format(format: str, as_json: bool, **rest: Any) -> Any:
         format = "json" if as_json else format
-        if format in output.FOR_FINDINGS:
+        if format in (*output.FOR_FINDINGS, "adr"):
             output.require_findings(format, _protocol(click.get_current_context().command.name, rest))
         return command(format=format, **rest)
 

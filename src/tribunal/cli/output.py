@@ -62,10 +62,16 @@ def _summary(view: View) -> None:
 
 
 def require_findings(format: str, protocol: str) -> None:
-    if format in FOR_FINDINGS and protocol != "panel":
-        raise BadInput(
-            f"--format {format} lists the findings of a panel or a review. For {protocol}, use summary or json."
-        )
+    if format in (*FOR_FINDINGS, "adr") and protocol != "panel":
+        gives = "writes the decision" if format == "adr" else "lists the findings"
+        raise BadInput(f"--format {format} {gives} of a panel or a review. For {protocol}, use summary or json.")
+
+
+def adr(view: View) -> None:
+    from tribunal.protocols.panel.adr import write
+
+    require_findings("adr", view.run.start.protocol)
+    click.echo(text.for_log(write(cast("PanelView", view))), nl=False)
 
 
 def findings(format: str, view: View | None, result: Result | None = None) -> None:
@@ -94,7 +100,7 @@ def without_run(result: Result, format: str) -> None:
     lines = [result.message or "Nothing was reviewed.", *(f"Not reviewed: {e.path} ({e.why})." for e in left_out)]
     # An empty list of findings has no place for the message.
     click.echo(text.for_log("\n".join(map(text.line, lines))), err=format != "summary")
-    if format != "summary":
+    if format in FOR_FINDINGS:
         findings(format, None, result)
 
 
@@ -102,5 +108,6 @@ FORMATS: dict[str, Callable[[View], None]] = {
     "summary": summary,
     "json": lambda view: json(view.result()),
     **{name: partial(findings, name) for name in FOR_FINDINGS},
+    "adr": adr,
 }
 """The values of `--format`."""

@@ -150,7 +150,7 @@ class LedgerSteps:
 
         def read(shown: Packet, raw: str) -> Report:
             try:
-                report = self._report(shown, raw)
+                report = report_of(self.ledger, shown, raw)
             except MalformedReply:
                 keep_prose(shown, raw)
                 raise
@@ -234,22 +234,23 @@ class LedgerSteps:
         quoted = [said, *re.findall(r'["“]([^"“”]+)["”]', said)]
         return any(len(quote.split()) >= 3 and stated.find(quote) for quote in quoted)
 
-    def _report(self, shown: Packet, raw: str) -> Report:
-        said = read_report(raw)
-        named = {name for group in (*said.same, *said.conflict, said.fair) for name in group}
-        named -= shown.dismissed.keys()
-        if unknown := sorted((named - shown.theirs.keys()) | ({*said.clear, *said.objections} - shown.remarks.keys())):
-            raise MalformedReply(f"it names {', '.join(unknown[:5])}, which the list does not have")
 
-        def ids(names: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names if name not in shown.dismissed)
+def report_of(ledger: Ledger, shown: Packet, raw: str) -> Report:
+    said = read_report(raw)
+    named = {name for group in (*said.same, *said.conflict, said.fair) for name in group}
+    named -= shown.dismissed.keys()
+    if unknown := sorted((named - shown.theirs.keys()) | ({*said.clear, *said.objections} - shown.remarks.keys())):
+        raise MalformedReply(f"it names {', '.join(unknown[:5])}, which the list does not have")
 
-        rated = {shown.theirs[name]: rating for name, rating in said.scores.items() if name in shown.theirs}
-        scores = {id: rating for id, rating in rated.items() if self.ledger.claims[id].position}
-        same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
-        old = ((group, shown.dismissed[name]) for group in said.same for name in group if name in shown.dismissed)
-        repeated = {id: at for group, at in old for id in ids(group)}
-        return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections), repeated)
+    def ids(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(shown.theirs.get(name) or shown.remarks[name] for name in names if name not in shown.dismissed)
+
+    rated = {shown.theirs[name]: rating for name, rating in said.scores.items() if name in shown.theirs}
+    scores = {id: rating for id, rating in rated.items() if ledger.claims[id].position}
+    same, conflict = tuple(map(ids, said.same)), tuple(map(ids, said.conflict))
+    old = ((group, shown.dismissed[name]) for group in said.same for name in group if name in shown.dismissed)
+    repeated = {id: at for group, at in old for id in ids(group)}
+    return Report(same, conflict, ids(said.fair), scores, ids(said.clear), ids(said.objections), repeated)
 
 
 def _findings(said: Statement) -> str:

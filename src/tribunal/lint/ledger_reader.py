@@ -12,17 +12,19 @@ from tribunal.records.terms import Provenance, Status
 from tribunal.replies import words
 
 ID = r"[A-Z]Q?\d{1,5}"
+_WHEN = r"(?:(?:post|after|final|current|initial|round|r?\d)[ -]){0,3}"
+_SEAT = re.compile(r"\bseat ([a-i])\b|^([a-i])\b(?: ?[-–—:(]|$)")
 _COLUMNS = {
-    "id": r"(?:claim )?id\b|#$",
+    "id": r"(?:claim )?id\b|#$|(?:no|ref|tag)\.?$|claim (?:#|no\.?)$",
     "author": r"authors?\b|seats?\b|by$",
-    "claim": r"claim\b",
+    "claim": r"claims?\b(?! status)",
     "evidence": r"evidence\b",
     "citation": r"citation\b",
     "provenance": r"provenance\b",
-    "confidence": r"conf(?:idence)?\b",
+    "confidence": rf"{_WHEN}conf(?:idence)?\b",
     "falsifier": r"falsifier\b",
     "severity": r"severity\b",
-    "status": r"status\b",
+    "status": rf"{_WHEN}(?:claim )?status\b",
     "depends on": r"depend|rests on",
     "links": r"links?\b|same\b",
 }
@@ -66,8 +68,8 @@ class Row:
 
     @property
     def confidences(self) -> list[float | None]:
-        """One for each author, where they are written as `0.99 / 0.93`."""
-        cell = re.sub(r"\(.*", "", self["confidence"]) or self["confidence"]
+        """One for each author, where they are written as `0.99 / 0.93`. Of `0.9 → 0.8`, the last."""
+        cell = re.split("→|->", re.sub(r"\(.*", "", self["confidence"]) or self["confidence"])[-1]
         parts = [cell] if re.fullmatch(r"\d+ ?/ ?10+", cell) else re.split(r"[/;]|, (?=[\d.])", cell)
         return [words.confidence(re.sub(r"^\s*[A-I]:? (?=[\d.])", "", part)) for part in parts]
 
@@ -89,17 +91,37 @@ class Table:
 def read_table(page: list[MarkdownBlock]) -> Table | None:
     """The rows of every table on the page that is one of claims."""
     headers, rows = [], []
+    told = (
+        re.search(r"(?i)provenance\b[^.]{0,40}\b(?:every|all|each) (?:row|claim)s?\b\W+(?:is|are)\W+(.*)", b.text)
+        for b in page
+    )
+    provenance = next((leading(said[1], get_args(Provenance)) for said in told if said), None)
     for block in (block for block in page if block.columns):
         columns = _names(block.columns)
-        if len({"id", "claim", "status", "author", "provenance"} & set(columns)) < 3:
+        seat = next(
+            ("".join(s.groups("")).upper() for title in reversed(block.headings) if (s := _SEAT.search(title))), ""
+        )
+        if len({"id", "claim", "status", "author", "provenance"} & {*columns, "author" * bool(seat)}) < 3:
             continue
         if not block.cells:
-            headers.append((block.line, set(columns)))
+            headers.append((block.line, {*columns, *["provenance"] * bool(provenance)}))
         elif any(block.cells):
-            rows.append(
-                Row(block.line, dict(zip(columns, block.cells, strict=False)), any(block.cells[len(columns) :]))
-            )
-    return Table(headers[0][0], set.intersection(*(columns for _, columns in headers)), rows) if headers else None
+            cells = dict(zip(columns, block.cells, strict=False))
+            rows.append(Row(block.line, _filled(cells, columns, seat, provenance), any(block.cells[len(columns) :])))
+    if not headers:
+        return None
+    has_authors = len(headers) > 1 and all(row["author"] for row in rows)
+    return Table(
+        headers[0][0], set.intersection(*(columns for _, columns in headers)) | {*["author"] * has_authors}, rows
+    )
+
+
+def _filled(cells: dict[str, str], columns: list[str], seat: str, provenance: str | None) -> dict[str, str]:
+    """In a table for each seat, the heading or the id says whose claim it is."""
+    id = cells.get("id", "").strip("*`[]_. ")
+    given = {"author": seat or id[:1] * bool(re.fullmatch(f"(?i){ID}", id)), "provenance": provenance or ""}
+    cells = cells | {name: value for name, value in given.items() if name not in columns}
+    return cells | {"id": seat + id} if seat and id.isdigit() else cells
 
 
 def ids(text: str) -> list[str]:
@@ -119,4 +141,8 @@ def _names(header: tuple[str, ...]) -> list[str]:
     for title in header:
         fits = (name for name, start in _COLUMNS.items() if re.match(start, words.plain(title)) and name not in names)
         names.append(next(fits, f"other {len(names)}"))
+    # Where there is a status for each round, the last one counts.
+    statuses = [at for at, title in enumerate(header) if re.match(_COLUMNS["status"], words.plain(title))]
+    if statuses[1:] and re.search(r"\d|final|current|after", header[statuses[-1]].lower()):
+        names[statuses[0]], names[statuses[-1]] = f"other {statuses[0]}", "status"
     return names

@@ -1,14 +1,14 @@
 """Read a brief, or refuse it with the line that is wrong."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from itertools import zip_longest
 from string import ascii_uppercase
 from typing import cast, get_args
 
 from tribunal.errors import BadInput
-from tribunal.records import sections
+from tribunal.records import decision_record, sections
 from tribunal.records.brief import Brief, Kind, Option, OwnerCheck
 from tribunal.records.sections import Line, items, prose
 
@@ -26,21 +26,31 @@ _LIKE_CHECKS = re.compile(r"check\w*|test(?:s|ing)?|verif\w+|validat\w+|commands
 _FILE = re.compile(r"[\w.*-]*(?:/[\w.*-]+)*(?:/|\.[A-Za-z]\w*)")
 
 
-def read_brief(source: str) -> Brief:
+def read_brief(source: str, name: str = "", exists: Callable[[str], bool] = lambda _: False) -> Brief:
+    """`name` is its file's. In a decision record, only what `exists` is taken for a path under Context."""
     if (nul := source.find("\0")) >= 0:
         number = source.count("\n", 0, nul) + 1
         raise BadInput(f"line {number} has a NUL character, so this is not UTF-8 text. Save it as UTF-8.")
     text = sections.without_comments(source)
     # Text copied from a web page has no-break spaces, which Markdown takes for letters.
-    title, known = sections.split(text.replace("\xa0", " "))
-    if known.keys() <= {sections.PREAMBLE}:
-        known = {"question": [Line(1, text)]}
-    for name in ("question", "kind", "artifacts", "context", "options", "hypotheses"):
-        for line in known.get(name, []):
+    plain = text.replace("\xa0", " ")
+    title, known = sections.split(decision_record.without_front_matter(plain))
+    preamble = [line for line in known.get(sections.PREAMBLE, []) if not decision_record.METADATA.match(line.text)]
+    # A question that opens the page is the brief's own, whatever follows.
+    has_question = "question" in known or prose(preamble).split("\n\n")[0].endswith("?")
+    record = None if has_question else decision_record.read(plain, name)
+    title = record.title if record else title or decision_record.given_title(plain)
+    if record:
+        known |= {"question": [Line(1, record.question)], "options": record.options}
+        known.setdefault("kind", [Line(1, record.kind)])
+    elif known.keys() <= {sections.PREAMBLE}:
+        known = {"question": [Line(1, decision_record.without_front_matter(text))]}
+    for part in ("question", "kind", "artifacts", "context" * (not record), "options", "hypotheses"):
+        for line in known.get(part, []) if part else ():
             if not line.fenced and _BLANK.fullmatch(sections.unbulleted(line.text).strip("`")):
                 raise BadInput(f"line {line.number} is still the form's blank, {line.text.strip()}. Fill it in.")
 
-    question = prose(known.get("question", known.get(sections.PREAMBLE, [])))
+    question = prose(known.get("question", preamble))
     question = question or (title if title.endswith("?") and "question" not in known else "")
     if not question:
         raise BadInput('there is no question. Write one under "## Question".')
@@ -57,7 +67,7 @@ def read_brief(source: str) -> Brief:
         questions=_questions(question),
         kind=_kind(known.get("kind", []), options),
         artifacts=_artifacts(known.get("artifacts", [])),
-        context=tuple(path for line in known.get("context", []) for path in _paths(line)),
+        context=tuple(path for line in known.get("context", []) for path in _paths(line) if not record or exists(path)),
         options=options,
         hypotheses=bool(hypotheses),
         checks=_checks(known.get("checks", [])),
@@ -146,7 +156,9 @@ def _paths(line: Line, spaces: bool = False) -> Iterator[str]:
         named, at = [piece.strip() for piece in head.split(",") if piece.strip()], len(head)
         if text.endswith(":") or not all(_is_path(piece, spaces) for piece in named):
             return
-    described = bool(text[at:].strip(" .")) and not text[at:].startswith((" (", " - "))
+    described = bool(text[at:].strip(" .")) and not re.match(
+        r" - | \([^)]*\)?[ .:–—-]*$| \([^)]*\)(?::| [–—-])", text[at:]
+    )
     for path in (re.sub(r"(?::|#L)\d+(?:-L?\d+)?$", "", path.strip()).replace("\\", "/") for path in named):
         # "Traffic: 50 a second" and "`allow()` is hot" are prose.
         if path and "://" not in path and (not described or re.search(r"/|\.[A-Za-z]\w*$|file$", path)):

@@ -48,7 +48,7 @@ class Sections(NamedTuple):
 
 def without_comments(source: str) -> str:
     """The same lines, with HTML comments blanked. One shown inside code is text, and stays."""
-    fenced = _fenced_lines(source)
+    fenced = fenced_lines(source)
     kept, opened = [], 0
     for index, line in enumerate(source.split("\n")):
         if index in fenced and not opened:
@@ -75,7 +75,7 @@ def split(text: str) -> Sections:
         for index, token in enumerate(tokens)
         if token.type == "heading_open" and token.map and token.level == 0
     }
-    fenced = _fenced_lines(text)
+    fenced = fenced_lines(text)
     known: dict[str, list[Line]] = defaultdict(list)
     title, name, depth, underline = "", PREAMBLE, 0, 0
     for index, line in enumerate(text.split("\n")):
@@ -134,6 +134,6 @@ def _known(words: str, is_heading: bool) -> tuple[str, str] | None:
     return (name, rest) if not rest or name in _ON_ONE_LINE else None
 
 
-def _fenced_lines(text: str) -> set[int]:
+def fenced_lines(text: str) -> set[int]:
     fences = (token.map for token in commonmark.parse(text) if token.type == "fence" and token.map)
     return {line for start, end in fences for line in range(start, end)}

@@ -52,8 +52,13 @@ def from_file(path: Path, project: Path | None) -> Request:
     if path == named.STDIN:
         raise BadInput('"-" is what is piped in, and needs a question: tribunal panel -q QUESTION -')
     source = disk.read_text(path, "brief")
+    top = project.resolve() if project else freeze.project_root(path, [])
+
+    def exists(name: str) -> bool:
+        return os.path.exists(top / name) and (top / name).resolve().is_relative_to(top)
+
     try:
-        brief = read_brief(source)
+        brief = read_brief(source, path.stem, exists)
     except BadInput as error:
         raise BadInput(f"brief {path}: {error}") from None
     root = project.resolve() if project else freeze.project_root(path, [*brief.artifacts, *brief.context])

@@ -259,3 +259,32 @@ def test_a_second_try_is_shown_the_answer_that_could_not_be_read(lab):
     audit(lab, [BAD], [prose, "", found(NINETY)], FIXED, *ONCE)
     assert lab.run("resume").code == 1
     assert [prose in call["prompt"] for call in lab.calls("auditor")] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("more", "claim", "confidence", "key", "named"),
+    [
+        ("That is long enough (debatable).", "", "DEBATABLE", "debatable", "That is long enough (debatable)."),
+        ("That is long enough. (debatable)", "", "DEBATABLE", "debatable", "That is long enough (debatable)."),
+        ("Tapes go to the cellar.", "", "ASSUMED", "unsourced", "Tapes go to the cellar."),
+        ("Tapes rot.", 'CLAIM: "Tapes rot"\nSOURCE: none\n', "ASSUMED", "unsourced", "Tapes rot"),
+    ],
+)
+def test_a_lower_confidence_names_the_words_that_it_is_about(lab, more, claim, confidence, key, named):
+    done = audit(lab, [f"{GOOD} {more}"], [found(before=BACKED + claim)])
+    assert (done.json["confidence"], done.json[key]) == (confidence, [named])
+    for page in (lab.run("show").out, lab.read("report.md"), lab.read("report.html")):
+        assert f"“{named}”" in " ".join(page.split()) and "has a confirmed source" in " ".join(page.split())
+
+
+@pytest.mark.parametrize(
+    ("reconstruction", "correction"),
+    [(rebuilt(GOOD, entry("F1")), GOOD), (rebuilt(BAD, entry("F1")), None), ("Sorry.", None)],
+)
+def test_a_given_answer_that_adopts_a_false_premise_fails_and_gets_its_correction(lab, reconstruction, correction):
+    lab.write("mine.md", BAD)
+    done = audit(lab, [], [found(finding(BAD, law=1))], reconstruction, "--answer", "mine.md")
+    assert (ended(done), done.json["answer"]) == ((1, "FAIL", "hard-block", 1), None)
+    assert done.json["correction"] == correction and "which premise is false" in lab.prompt("solver", "reconstruct")
+    for page in (lab.run("show").out, lab.read("report.md"), lab.read("report.html")):
+        assert ("Correction, not audited" in page) == bool(correction)

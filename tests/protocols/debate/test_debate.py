@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from debating import GREW, MEMO, challenge, debate, defence, frame, score, script, synthesis
+from debating import GREW, LEASE, MEMO, challenge, debate, defence, frame, score, script, synthesis
 
 import tribunal
 
@@ -206,3 +206,28 @@ def test_a_point_is_not_lost_to_a_bracket_after_its_label_or_to_words_after_the_
     scored = score().replace("UNRESOLVED:", "UNRESOLVED (major):")
     assert debate(lab, steps={"d1-score": scored}).json["unresolved"][0]["text"] == "The rent is unknown."
     assert debate(lab, steps={"synthesis": synthesis() + "\nCorrection: I meant reject."}).code == 3
+
+
+@pytest.mark.parametrize("form", ["ARGUMENT: @", "ARGUMENT #: @", "#. **ARGUMENT:** @", "argument", "arguments"])
+def test_an_opening_may_have_several_arguments(lab, form):
+    points = {"Demand is there.": GREW, "Space is free.": LEASE, "Staff are keen.": "ASSUMPTION"}
+    said = json.dumps({form: [{"text": words, "evidence": cited} for words, cited in points.items()]})
+    if "@" in form:
+        lines = (
+            f"{form.replace('#', str(n)).replace('@', w)}\nEVIDENCE: {points[w]}\n" for n, w in enumerate(points, 1)
+        )
+        said = "".join(lines) + "END"
+    done = debate(lab, steps={"d1-t1-defence": said, "d1-score": "REASON: It was close.\n" + score()})
+    opening = done.json["dimensions"][0]["arguments"][0]
+    assert (opening["text"].split("\n\n"), len(opening["pointers"]), done.json["calls"]) == (list(points), 2, 7)
+
+
+def test_the_director_sees_both_cases_and_what_nobody_could_answer_is_marked(lab):
+    debate(lab)
+    prompt = lab.prompt("cy", "synthesis")
+    assert all(
+        words in prompt for words in ("Case 1.1.", "Case 1.2.", "Doubt 1.1.", "Answer 1.1.", "memo.md:2 confirmed")
+    )
+    assert "which nobody could answer: Doubt 1.3." in prompt and "could answer: Doubt 1.1." not in prompt
+    pages = (lab.read("report.md"), lab.read("report.html"), lab.run("show").out)
+    assert [page.count("nobody could answer") for page in pages] == [2, 2, 2]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from tribunal import templating, text
+from tribunal.protocols.audit import rules
 from tribunal.protocols.audit.rules import INFLATION, Confidence, Cycle, Mode, Stop, Verdict, every_finding
 from tribunal.protocols.audit.types import AuditPlan, Claim, LogEntry, Reconstruction, Tag
 from tribunal.records import citation
@@ -87,6 +88,9 @@ class AuditResult(Result, frozen=True, kw_only=True):
     set_aside: list[SetAsideRow] = []
     cycles: list[CycleRow] = []
     roles: dict[str, str] = {}
+    correction: str | None = None
+    debatable: list[str] = []
+    unsourced: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,26 @@ class AuditView(View):
     def claims(self) -> tuple[Claim, ...]:
         """Of the text that passed."""
         return self.cycles[-1].audit.claims if self.verdict and self.verdict.mode == "PASS" else ()
+
+    @property
+    def debatable(self) -> list[str]:
+        return rules.hedged(self.cycles[-1]) if self.verdict and self.verdict.mode == "PASS" else []
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        return [claim.span for claim in self.claims if not claim.confirmed]
+
+    @property
+    def unlisted(self) -> list[str]:
+        return rules.unlisted(self.cycles[-1]) if self.verdict and self.verdict.mode == "PASS" else []
+
+    @property
+    def correction(self) -> str | None:
+        """Of a given text that took up a false premise. Like an answer, it is withheld if it still asserts that."""
+        if not (self.reconstruction and self.cycles[-1].block):
+            return None
+        kept = any(each.kind == "kept" for each in rules.breaches(self.plan, self.cycles, self.reconstruction))
+        return None if kept else self.reconstruction.text
 
     @property
     def roles(self) -> dict[str, str]:
@@ -200,6 +224,9 @@ class AuditView(View):
             set_aside=self.set_aside,
             cycles=list(map(_cycle_row, self.cycles)),
             roles={role: self.run.names[id] for role, id in asdict(self.plan.roles).items()},
+            correction=self.correction,
+            debatable=self.debatable,
+            unsourced=[*self.unconfirmed, *self.unlisted],
         )
 
     def files(self) -> dict[str, str]:

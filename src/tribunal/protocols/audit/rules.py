@@ -214,9 +214,15 @@ def stop(plan: AuditPlan, cycles: Sequence[Cycle]) -> Stop | None:
     return "time-limit" if last.audit.seconds >= plan.time_limit else None
 
 
-def reconstruction_due(cycles: Sequence[Cycle]) -> bool:
+def reconstruction_due(plan: AuditPlan, cycles: Sequence[Cycle]) -> bool:
     """Not after a hard block, which gives no answer; nor for a clean answer, which has nothing to log."""
-    return not cycles[-1].block and bool(every_finding(cycles))
+    return correction_due(plan, cycles) or (not cycles[-1].block and bool(every_finding(cycles)))
+
+
+def correction_due(plan: AuditPlan, cycles: Sequence[Cycle]) -> bool:
+    """The user's own text took up a false premise. It fails, and they still need to know what is true."""
+    block = cycles[-1].block if cycles else None
+    return plan.given is not None and len(cycles) == 1 and block is not None and block.cause == "law 1"
 
 
 def breaches(plan: AuditPlan, cycles: Sequence[Cycle], said: Reconstruction) -> Iterator[Breach]:
@@ -254,19 +260,28 @@ def derive(plan: AuditPlan, cycles: Sequence[Cycle], said: Reconstruction | None
     return Verdict("FAIL", ended, "DEBATABLE", answer, answer == last.draft.text, broken)
 
 
-def _confidence(cycle: Cycle) -> Confidence:
-    text, claims = cycle.draft.text, cycle.audit.claims
-    if re.search(r"(?i)\bdebatable\b", text):
-        return "DEBATABLE"
-    # Each sentence must be accounted for, or listing one claim in ten would earn VERIFIED.
-    quoted = [pointer.quote for pointer in cycle.draft.citation.quoted]
-    unlisted = [
+def hedged(cycle: Cycle) -> list[str]:
+    """The sentences that the answer itself calls debatable. The mark may stand after the full stop."""
+    marked = re.sub(r"(?i)([.!?])\s+(\W*debatable\W*?)\.?(?=\s|$)", r" \2\1", cycle.draft.text)
+    return [sentence for sentence in wording.sentences(marked) if re.search(r"(?i)\bdebatable\b", sentence)]
+
+
+def unlisted(cycle: Cycle) -> list[str]:
+    """The sentences that the Auditor's claims do not cover. Or listing one claim in ten would earn VERIFIED."""
+    quoted, claims = [pointer.quote for pointer in cycle.draft.citation.quoted], cycle.audit.claims
+    return [
         sentence
-        for sentence in wording.sentences(re.sub(r"(?m)^#+ .*", "", text))
+        for sentence in wording.sentences(re.sub(r"(?m)^#+ .*", "", cycle.draft.text))
         if len(wording.words(sentence).split()) >= _WORDS_OF_A_CLAIM
         if not any(wording.overlap(sentence, span) for span in quoted) and not _is_covered(sentence, claims)
     ]
-    return "VERIFIED" if claims and not unlisted and all(claim.confirmed for claim in claims) else "ASSUMED"
+
+
+def _confidence(cycle: Cycle) -> Confidence:
+    claims = cycle.audit.claims
+    if hedged(cycle):
+        return "DEBATABLE"
+    return "VERIFIED" if claims and not unlisted(cycle) and all(claim.confirmed for claim in claims) else "ASSUMED"
 
 
 def _is_covered(sentence: str, claims: Sequence[Claim]) -> bool:

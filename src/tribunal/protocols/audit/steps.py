@@ -23,7 +23,7 @@ async def proceed(state: AuditState, caller: Caller) -> None:
     while not rules.stop(state.plan, state.cycles):
         await steps.solve()
         await steps.audit()
-    if rules.reconstruction_due(state.cycles):
+    if rules.reconstruction_due(state.plan, state.cycles):
         await steps.reconstruct()
 
 
@@ -116,8 +116,12 @@ class AuditSteps:
             schema=lambda _: replies.reconstruction_schema(findings, self.files, needs_text=not passed),
             read=lambda raw: replies.reconstruction(raw, needs_text=not passed),
             flaws=lambda said: "; ".join(map(str, rules.breaches(self.plan, done, said))),
+            optional=rules.correction_due(self.plan, done),
         )
-        said = await self.caller.ask_one(self.plan.roles.reconstructor, question)
+        if not (tries := await self.caller.answers(self.plan.roles.reconstructor, question)):
+            self.run.note("The Reconstructor gave no usable correction.")
+            return
+        said = tries[-1]
         if passed and said.text not in ("", done[-1].draft.text):
             self.run.note("The Reconstructor rewrote a text that had passed. The Auditor's version is the one given.")
         ids = {finding.id for finding in findings}

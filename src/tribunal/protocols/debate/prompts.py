@@ -6,7 +6,7 @@ A template is handed only what its role may see, so no edit to one can show the 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from tribunal import templating, text
@@ -54,14 +54,10 @@ class Prompts:
         return self._render("score", seat, question=framing.question, dimension=exchange.dimension, exchange=exchange)
 
     def synthesis(self, framing: Framing, exchanges: Sequence[Exchange], seat: Seat) -> str:
-        return self._render(
-            "synthesis",
-            seat,
-            question=framing.question,
-            exchanges=exchanges,
-            totals=rules.totals(exchanges),
-            points=rules.points(exchanges),
-        )
+        values = {"question": framing.question, "totals": rules.totals(exchanges), "points": rules.points(exchanges)}
+        render = partial(self._render, "synthesis", seat, exchanges=exchanges, **values)
+        # A seat with little room gets each side's last words.
+        return whole if seat.fits(seat.wrap_prompt(whole := render(is_whole=True))) else render(is_whole=False)
 
     def _render(self, step: str, seat: Seat, **values: Any) -> str:
         snapshot = self.tree.snapshot

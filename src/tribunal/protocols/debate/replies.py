@@ -55,7 +55,8 @@ class _Reply(_Said, kw_only=True):
 
 
 class _Defence(Strict):
-    argument: _Said
+    argument: _Said | list[_Said] = []
+    arguments: list[_Said] = []
     replies: dict[str, _Reply] = {}
 
 
@@ -104,19 +105,21 @@ def defence(raw: str, owed: Sequence[str]) -> Defence:
     """A reply that is empty, or to a challenge that is not open, is no reply."""
     if is_json(raw):
         said = read_json(raw, _Defence)
-        argument = _cited(said.argument)
+        given = said.argument if isinstance(said.argument, list) else [said.argument]
+        arguments = [_cited(each) for each in (*given, *said.arguments)]
         replies = [(id, Reply(reply.move, _cited(reply))) for id, reply in said.replies.items()]
     else:
         plain = _FORM.read(raw, "ARGUMENT|EVIDENCE|REBUT|QUALIFY|CONCEDE")
         parts = plain.followed("EVIDENCE")
-        argument = _said(plain.one("ARGUMENT"), next(cited for field, cited in parts if field.label == "ARGUMENT"))
+        arguments = [_said(field.value, cited) for field, cited in parts if field.label == "ARGUMENT"]
         replies = [
             (f"C{int(number)}", Reply(cast(Move, field.label.lower()), _said(field.value, cited)))
             for field, cited in parts
             if field.label != "ARGUMENT"
             for number in field.ids
         ]
-    _filled(argument.text, "its argument")
+    evidence = "\n".join(_kept(each.evidence for each in arguments))
+    argument = Said(_filled(_joined(each.text for each in arguments), "its argument"), evidence)
     # Of two replies to one challenge, the one that gives most away stands.
     replies.sort(key=lambda pair: get_args(Move).index(pair[1].move))
     kept = {id: reply for id, reply in replies if not _is_blank(reply.said.text)}
@@ -145,7 +148,11 @@ def evaluation(raw: str) -> Evaluation:
     else:
         plain = _FORM.read(raw, "REASON|RESOLVED|UNRESOLVED|ADVOCATE|OPPOSITION")
         sides = [_figures(plain.one(side)) for side in ("ADVOCATE", "OPPOSITION")]
-        reason, resolved, unresolved = plain.one("REASON"), plain.items("RESOLVED"), plain.items("UNRESOLVED")
+        reason, resolved, unresolved = (
+            _joined(plain.values("REASON")),
+            plain.items("RESOLVED"),
+            plain.items("UNRESOLVED"),
+        )
         if not unresolved:
             raise MalformedReply("it has no UNRESOLVED line, which must be there even to say none")
     return Evaluation(
@@ -160,7 +167,7 @@ def synthesis(raw: str) -> Synthesis:
         settles = [(each.id, each.text) for each in said.settle]
     else:
         plain = _FORM.read(raw, "SUMMARY|REASON|CONDITION|SETTLE|RECOMMENDATION")
-        word, summary = plain.one("RECOMMENDATION").strip("*_`. ").lower(), plain.one("SUMMARY")
+        word, summary = plain.one("RECOMMENDATION").strip("*_`. ").lower(), _joined(plain.values("SUMMARY"))
         reasons, conditions = plain.items("REASON"), plain.items("CONDITION")
         settles = [(f"U{int(n)}", field.value) for field in plain if field.label == "SETTLE" for n in field.ids]
     if word not in get_args(Recommendation):
@@ -207,6 +214,11 @@ def _filled(value: str, what: str) -> str:
 
 def _kept(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(value.strip() for value in values if not _is_blank(value)))
+
+
+def _joined(values: Iterable[str]) -> str:
+    """A seat may give its prose in several parts, each with the label."""
+    return "\n\n".join(_kept(values))
 
 
 def framing_schema(dimensions: int) -> Schema:

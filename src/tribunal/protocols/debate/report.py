@@ -36,7 +36,7 @@ HEADLINES = {
     "reject": "Do not proceed",
     "undecided": "Undecided",
 }
-SOURCES = {"evaluator": "unresolved", "unanswered": "never answered", "open": "raised in the last turn"}
+SOURCES = {"evaluator": "unresolved", "unanswered": "never answered", "open": "last turn: nobody could answer"}
 
 
 class SaidRow(Struct, frozen=True):
@@ -166,6 +166,9 @@ class DebateView(View):
         }
 
     def said(self) -> Iterator[tuple[str, str, str]]:
+        return ((what, seat, part) for what, seat, words in self._said() for part in words.split("\n\n"))
+
+    def _said(self) -> Iterator[tuple[str, str, str]]:
         director = self.plan.director
         if self.framing:
             yield "the question", director, self.framing.question

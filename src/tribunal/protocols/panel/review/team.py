@@ -21,12 +21,17 @@ _CURE = 'A fix counts once it is merged; until then, review with "tribunal panel
 _THE_USERS = re.compile(r"(?i)seats?|url|model|command|env|toolchain|(?:\w+[_-])?key(?:[_-]\w+)?")
 
 
+class Lint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    ignore: list[str] | str = []
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     exclude: list[str] = []
     rules: list[str] | None = None
     checks: dict[str, str] | list[str] = []
     fail_on: Severity | None = None
     language: str = ""
+    lint: Lint = Lint()
 
     @property
     def commands(self) -> tuple[OwnerCheck, ...]:
@@ -44,9 +49,10 @@ def settings(ends: Ends) -> Settings:
 
 def _settings(ends: Ends) -> Settings:
     source = at_base(ends, FILE)
-    if source is None:
-        return Settings()
-    where = f"{FILE} in the base commit ({(ends.base or '')[:12]})"
+    return Settings() if source is None else parse(source, f"{FILE} in the base commit ({(ends.base or '')[:12]})")
+
+
+def parse(source: str, where: str) -> Settings:
     data = config.parse_yaml(source, where) or {}
     if isinstance(data, dict):
         if theirs := next((key for key in data if _THE_USERS.fullmatch(str(key))), None):
@@ -101,6 +107,8 @@ def _usual(ends: Ends, changed: Iterable[str]) -> list[str]:
 
 
 def _as_meant(key: str, value: Any) -> Any:
+    if key == "lint" and isinstance(value, dict):
+        return {str(name).lower(): each for name, each in value.items() if each is not None}
     if key in ("exclude", "rules", "checks") and isinstance(value, str):
         return [value]
     if key == "checks" and isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
