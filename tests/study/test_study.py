@@ -424,3 +424,11 @@ def test_another_items_sealed_test_cannot_reach_a_seat_whatever_its_line_ends(la
 def test_a_plan_that_declining_would_pass_is_refused(lab):
     design(lab, reviews(2), gates=[{"arm": "panel", "metric": "wrong_ship", "at_most": 0.1}])
     assert study(lab, "--dry-run").refused("a gate on accuracy")
+
+
+def test_a_limit_on_calls_counts_a_shared_answer_once(lab, mock):
+    server = seat(lab, mock, flawless(2))
+    design(lab, reviews(2))
+    for most in (3, 5):
+        assert (study(lab, "--max-calls", most).code, len(server.requests)) == (3, most)
+    assert result(lab, "--max-calls", 8)["error_rate"] == 0 and len(server.requests) == 8

@@ -11,7 +11,7 @@ from tribunal.errors import BadInput
 from tribunal.protocols.start import Place, consented, path
 from tribunal.records.result import to_json
 from tribunal.runs import archive
-from tribunal.runs.caller import seat_infos
+from tribunal.runs.caller import Allowance, seat_infos
 from tribunal.runs.progress import Progress
 from tribunal.seats import config as configs
 from tribunal.study import items, judge, method, registration, report, scoring, sealing
@@ -32,11 +32,12 @@ def study(
     shard: tuple[int, int] = (1, 1),
     register: bool = False,
     dry_run: bool = False,
+    max_calls: int | None = None,
     progress: Progress | None = None,
 ) -> StudyResult | Standing:
     """Run a plan, or go on with it, and score it once every trial is done.
 
-    Raises BadInput before any call, and Incomplete if a seat is out of service.
+    Raises BadInput before any call, and Incomplete if a seat is out of service or `max_calls` is reached.
     """
     place, say = Path(plan), (progress or Progress()).say
     if not 1 <= shard[0] <= shard[1]:
@@ -75,7 +76,7 @@ def study(
     sandbox = consented(checks, settings) if "checks" in design.arms else None
     if "checks" in design.arms and not sandbox:
         raise BadInput("the plan's checks arm runs the seats' scripts, which needs your consent. Add --checks sandbox.")
-    work = Study(design, sealed, cast, folder, registered, sandbox)
+    work = Study(design, sealed, cast, folder, registered, sandbox, _allowance(max_calls, folder))
     stamp = work.stamp()
     folder.refuse_another(stamp)
     if known := folder.result():
@@ -113,7 +114,12 @@ def stored(folder: Place) -> StudyResult:
 
 
 def judge_again(
-    folder: Place, name: str, *, config: Place | None = None, progress: Progress | None = None
+    folder: Place,
+    name: str,
+    *,
+    config: Place | None = None,
+    max_calls: int | None = None,
+    progress: Progress | None = None,
 ) -> StudyResult:
     """Put a finished study's advice before another judge. The first result stays, and the new one goes beside it."""
     first, home = stored(folder), Folder(Path(folder))
@@ -126,12 +132,20 @@ def judge_again(
     if known := beside.result():
         return known
     arbiter.prepare((progress or Progress()).say)
+    allowance = _allowance(max_calls, home)
 
     async def rule(trial: Trial) -> Trial:
-        return await judge.judged(replace(trial, spent=Usage(tokens=0)), home.of(trial.item, trial.repeat), arbiter)
+        # The result of a study on history does not have the reviews.
+        whole = replace(home.trial(trial.item, trial.repeat) or trial, spent=Usage(tokens=0))
+        place, truth = home.of(trial.item, trial.repeat), first.truths[trial.item]
+        return await method.judged(first.plan, whole, place, arbiter, allowance, truth)
 
     trials = method.side_by_side(first.trials, rule, [arbiter])
     today = date.today().isoformat()
     result = scoring.conclude(first.plan, trials, first.truths, first.stamps, seat_infos([arbiter])[0], today)
     report.publish(result, beside.path)
     return result
+
+
+def _allowance(most: int | None, folder: Folder) -> Allowance | None:
+    return None if most is None else Allowance(most, folder.calls_made())

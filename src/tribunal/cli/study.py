@@ -1,6 +1,7 @@
 """`tribunal study`."""
 
 import re
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,20 +16,68 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("plan", type=options.PATH, metavar="PLAN|DIR")
+@click.argument("plan", type=options.PATH, required=False, metavar="PLAN|DIR")
+@click.option("--mine", type=options.PATH, metavar="REPO", help="Build a suite and a plan from this clone's history.")
+@click.option("--fixes", type=click.IntRange(min=1), metavar="N", help="With --mine, try N fixes. [default: 100]")
+@click.option("--test", metavar="COMMAND", help="With --mine, how to run the test {files}. [default: pytest or node]")
 @click.option("--register", is_flag=True, help="Write the plan's hashes beside it, for you to commit. Call no seat.")
 @click.option("--dry-run", is_flag=True, help="Show the number of trials and calls. Call no seat.")
 @click.option("--shard", metavar="I/N", help="Run only the Ith of N equal parts.")
 @click.option("--judge", metavar="NAME", help="Have this seat judge the finished study in DIR again.")
 @click.option("--out", type=options.PATH, metavar="DIR", help="The study's folder. [default: .tribunal/study-PLAN]")
+@options.max_calls
 @options.checks
 @options.config
 @options.as_json
-def study(plan: Path, shard: str | None, judge: str | None, config: Path | None, as_json: bool, **how: Any) -> None:
+def study(
+    plan: Path | None,
+    mine: Path | None,
+    shard: str | None,
+    judge: str | None,
+    config: Path | None,
+    as_json: bool,
+    **how: Any,
+) -> int:
     """Measure the protocols on your own seats.
 
-    Run PLAN, or go on with it. Given the folder of a finished study, show its result.
+    Run PLAN, or go on with it. Given the folder of a finished study, show its result. With --mine, find the regressions
+    that a project once merged, by running its tests in the sandbox. Exit 1 if there are none.
     """
+    mining = {name: value for name in ("fixes", "test") if (value := how.pop(name))}
+    if mine and not (plan or shard or judge or how["register"] or how["dry_run"]):
+        return _mine(mine, as_json, out=how["out"], config=config, **mining)
+    if mine or mining or not plan:
+        raise BadInput("give a PLAN, or --mine REPO. Only --out, --fixes, --test and --config go with --mine.")
+    _study(plan, shard, judge, config, as_json, how.pop("max_calls"), how)
+    return 0
+
+
+def _mine(repository: Path, as_json: bool, **how: Any) -> int:
+    from tribunal.api.mine import mine
+    from tribunal.cli.progress import Lines
+
+    found = mine(repository, progress=Lines(), **how)
+    counts = f"Of {found.fixes} fixes, {found.confirmed} have a test that fails before them and passes after."
+    if found.plan:
+        said = f"Found {text.count(found.regressions, 'regression')} and {text.count(found.controls, 'control')}. "
+        said += f'Check its plan, then run "tribunal study {shlex.quote(found.plan)} --checks sandbox".'
+    elif found.fixes and not found.confirmed:
+        said = 'The tests may not run in the sandbox. Install pytest, or give --test. "tribunal doctor" may say more.'
+    else:
+        said = "None of them mends a regression, so nothing was written. --fixes N looks further."
+    output.json(found) if as_json else click.echo(f"{counts}\n{text.line(said)}")
+    return int(not found.plan)
+
+
+def _study(
+    plan: Path,
+    shard: str | None,
+    judge: str | None,
+    config: Path | None,
+    as_json: bool,
+    max_calls: int | None,
+    how: dict[str, Any],
+) -> None:
     from tribunal.api import study as api
     from tribunal.cli.progress import Lines
     from tribunal.study.result import Standing
@@ -42,9 +91,15 @@ def study(plan: Path, shard: str | None, judge: str | None, config: Path | None,
         raise BadInput("--judge is for the folder of a finished study. The first judge is named in the plan.")
     result: StudyResult | Standing
     if plan.is_dir():
-        result = api.judge_again(plan, judge, config=config, progress=Lines()) if judge else api.stored(plan)
+        result = (
+            api.judge_again(plan, judge, config=config, max_calls=max_calls, progress=Lines())
+            if judge
+            else api.stored(plan)
+        )
     else:
-        result = api.study(plan, config=config, shard=(int(part[1]), int(part[2])), progress=Lines(), **how)
+        result = api.study(
+            plan, config=config, shard=(int(part[1]), int(part[2])), max_calls=max_calls, progress=Lines(), **how
+        )
     if as_json:
         output.json(result)
     elif isinstance(result, Standing):

@@ -34,10 +34,30 @@ T = TypeVar("T")
 _UNREADABLE: tuple[Cause, ...] = ("out of shape", "cut off")
 
 
+@dataclass
+class Allowance:
+    """A limit on calls that several runs share."""
+
+    most: int
+    used: int
+    has_refused: bool = False
+
+    def take(self) -> None:
+        if self.used >= self.most:
+            self.has_refused = True
+            raise Incomplete(self.spent)
+        self.used += 1
+
+    @property
+    def spent(self) -> str:
+        return f"the study has reached --max-calls {self.most}. Raise or remove that limit"
+
+
 @dataclass(frozen=True)
 class Caps:
     calls: int | None = None
     cost_usd: float | None = None
+    shared: Allowance | None = None
 
 
 @dataclass(frozen=True)
@@ -331,6 +351,8 @@ class Caller:
             raise Incomplete(
                 f"the run has cost ${spent:.4f}, reaching --max-cost {self.caps.cost_usd:g}. Raise or remove that limit"
             )
+        if self.caps.shared:
+            self.caps.shared.take()
 
     def _halt(self, error: TribunalError) -> Halt:
         if isinstance(error, NeedsUser):

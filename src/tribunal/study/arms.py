@@ -91,13 +91,12 @@ class Arms:
         if has_failed(run):
             return Outcome("error", usage)
         ledger = state.ledger
-        stance = state.conclusion.verdict.mode if state.conclusion else _own_stance(ledger)
+        stance = state.conclusion.verdict.mode if state.conclusion else own_stance(ledger, "A")
         text = self._advice(ledger) if self.plan.suite == "open" else ""
         checks = sum(check.outcome != "unsettled" for check in ledger.checks)
         if stance != "ship" and stance != "dont":
             return Outcome("declined", usage, text=text, checks=checks)
-        sure = _confidence(ledger)
-        return Outcome(stance, usage, round(sure if stance == "ship" else 1 - sure, 4), text=text, checks=checks)
+        return Outcome(stance, usage, chance_to_ship(ledger, stance, ledger.seats), text=text, checks=checks)
 
     def _advice(self, ledger: Ledger) -> str:
         """In one form for every arm, and without the seats' names."""
@@ -105,14 +104,16 @@ class Arms:
         return packet.mask(templating.render("core/templates/study/advice.md", ledger=ledger), names)
 
 
-def _own_stance(ledger: Ledger) -> Stance | None:
+def own_stance(ledger: Ledger, seat: str) -> Stance | None:
     """One model is taken at its word, as its user would take it, unless it says that it did not read the files."""
-    (row,) = ledger.positions()
+    (row,) = (row for row in ledger.positions() if row.seat == seat)
     stance = row.position.stance if row.position and row.position.stable else None
-    return None if stance == "ship" and (ledger.unread_artifacts or "vague" in ledger.readings.values()) else stance
+    has_skipped = seat in ledger.unread_artifacts or ledger.readings.get(seat) == "vague"
+    return None if stance == "ship" and has_skipped else stance
 
 
-def _confidence(ledger: Ledger) -> float:
+def chance_to_ship(ledger: Ledger, stance: Stance, seats: Sequence[str]) -> float:
     """Seats put no figure on a position, so it is that of the standing reasons."""
-    reasons = ledger.reasons(id for row in ledger.positions() for id in row.rests_on)
-    return fmean([claim.confidence for claim in reasons if claim.standing and claim.confidence is not None] or [0.5])
+    reasons = ledger.reasons(id for row in ledger.positions() if row.seat in seats for id in row.rests_on)
+    sure = fmean([claim.confidence for claim in reasons if claim.standing and claim.confidence is not None] or [0.5])
+    return round(sure if stance == "ship" else 1 - sure, 4)

@@ -9,8 +9,10 @@ import msgspec
 from tribunal import disk
 from tribunal.errors import BadInput
 from tribunal.records.result import to_json
+from tribunal.runs import journal
+from tribunal.runs.run import Run
 from tribunal.study.result import StudyResult
-from tribunal.study.trial import Stamp, Trial
+from tribunal.study.trial import LENT, Stamp, Trial
 
 T = TypeVar("T")
 RESULT, TRIALS = "result.json", "trials"
@@ -37,6 +39,11 @@ class Folder:
     def stamps(self) -> list[Stamp]:
         distinct = {path.name: path for path in sorted(self.path.glob(f"{TRIALS}/*/stamp-*.json"))}
         return [stamp for path in distinct.values() if (stamp := _load(path, Stamp))]
+
+    def calls_made(self) -> int:
+        """Each once, though one run may have lent it to another."""
+        runs = [Run.read(path.parent) for path in self.path.glob(f"{TRIALS}/*/*/{journal.FILE}")]
+        return sum(LENT.format(call.step) not in " ".join(run.notes) for run in runs for call in run.calls)
 
     def result(self) -> StudyResult | None:
         return _load(self.path / RESULT, StudyResult)

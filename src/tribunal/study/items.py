@@ -37,6 +37,8 @@ class Item(Value, frozen=True, forbid_unknown_fields=True):
     options: tuple[str, ...] = ()
     answer: str | None = None
     """A text to audit."""
+    commit: str = ""
+    """One of the project's, to be reviewed as a change."""
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -93,6 +95,7 @@ def _entries(source: Source, beside: Path, suite: Suite) -> Iterator[tuple[str, 
             raise BadInput(f"{where} does not fit the plan's fields: {error}.") from None
         row = {_ALIASES.get(key, key): value for key, value in lowered(row).items()}
         truth = _truth(lowered(row.pop("sealed", None) or {}), suite, where)
+        row = ({"question": "Should this change be merged as it is?"} if suite == "history" else {}) | row
         item = convert(row | {"id": str(row.get("id", f"{path.stem}-{number}"))}, Item, where)
         yield where, Entry(_checked(item, suite, where), truth, path)
 
@@ -111,17 +114,21 @@ def _truth(sealed: Any, suite: Suite, where: str) -> Truth:
     if isinstance(sealed, dict) and isinstance(tags := sealed.get("tags"), list):
         sealed["tags"] = [str(tag).strip().upper() for tag in tags]
     truth = convert(sealed, Truth, f"{where}, sealed")
-    if suite == "review" and not truth.answer:
+    if suite == "history" and (truth.answer == "dont") != bool(truth.fix):
+        raise BadInput(f'{where}: a regression, and nothing else, has a sealed fix. Make items with "study --mine".')
+    if suite in ("review", "history") and not truth.answer:
         raise BadInput(f'{where}: a review needs a sealed answer, "ship" or "dont".')
     if suite == "audit" and truth.tags is None:
         raise BadInput(f"{where}: an audit needs sealed tags, which are [] for a clean control.")
-    return replace(truth, answer=truth.answer if suite == "review" else None)
+    return replace(truth, answer=truth.answer if suite in ("review", "history") else None)
 
 
 def _checked(item: Item, suite: Suite, where: str) -> Item:
     if not re.fullmatch(r"\w[\w.-]{0,63}", item.id):
         raise BadInput(f'{where}: the id "{item.id}" must be letters, digits, dots and dashes, 64 at most.')
-    if bool(item.project) != bool(item.artifacts) or (item.files if item.project else item.context):
+    if (suite == "history") != bool(item.commit) or (item.commit and not item.project):
+        raise BadInput(f"{where}: an item of the suite history, and of no other, has a project and a commit.")
+    if bool(item.project) != bool(item.artifacts or item.commit) or (item.files if item.project else item.context):
         raise BadInput(f"{where}: give a project with its artifacts and context, or else files.")
     if item.answer is not None and (suite != "audit" or not item.answer.strip()):
         raise BadInput(f'{where}: "answer" is a text for an audit to read. The truth belongs under "sealed".')

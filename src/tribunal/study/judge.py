@@ -15,7 +15,7 @@ from tribunal.evidence import freeze
 from tribunal.evidence.tree import Tree
 from tribunal.replies.json import Strict, read_json
 from tribunal.replies.schema import Schema, object_of, one_of
-from tribunal.runs.caller import Caller, Question, seat_infos
+from tribunal.runs.caller import Allowance, Caller, Question, seat_infos
 from tribunal.runs.events import SeatInfo
 from tribunal.runs.run import Run
 from tribunal.seats import select
@@ -57,9 +57,9 @@ def folder_name(judge: Seat) -> str:
     return "judge-" + re.sub(r"[^\w.-]", "_", judge.name)
 
 
-async def judged(trial: Trial, folder: Path, judge: Seat) -> Trial:
+async def judged(trial: Trial, folder: Path, judge: Seat, allowance: Allowance | None) -> Trial:
     model = Run.read((folder / "alone-A").resolve())
-    start, bouts = model.start, {arms: _walkover(trial, arms) for arms in _pairs(trial)}
+    start, bouts = model.start, {arms: walkover(trial, arms) for arms in _pairs(trial)}
     freeze.thaw(start.snapshot, model.root, model.folder)
     tree = Tree(start.snapshot, model.root)
     files = {name: tree.content(name) or "" for name in start.snapshot.artifacts}
@@ -87,7 +87,7 @@ async def judged(trial: Trial, folder: Path, judge: Seat) -> Trial:
 
     shared = {key: getattr(start, key) for key in ("title", "brief", "snapshot", "plan")}
     with run_at(folder / folder_name(judge), "panel", seats=seat_infos([judge]), root=model.root, **shared) as run:
-        await see_through(run, [judge], rule)
+        await see_through(run, [judge], rule, allowance)
     spent = Usage.sum([trial.spent, Usage.of(run.calls)]) if run.calls else trial.spent
     return replace(trial, spent=spent, bouts=tuple(bout or Bout(arms) for arms, bout in bouts.items()))
 
@@ -99,7 +99,7 @@ def _pairs(trial: Trial) -> Iterator[tuple[str, str]]:
         yield from ((panel, seat), (seat, panel))
 
 
-def _walkover(trial: Trial, arms: tuple[str, str]) -> Bout | None:
+def walkover(trial: Trial, arms: tuple[str, str]) -> Bout | None:
     """An arm that failed loses without a call."""
     standing = [arm for arm in arms if trial.outcomes[arm].answer != "error"]
     return None if len(standing) == 2 else Bout(arms, next(iter(standing), None))

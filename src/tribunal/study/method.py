@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -14,17 +15,19 @@ from tribunal.errors import BadInput, Incomplete
 from tribunal.ledger.start import dry_run
 from tribunal.protocols.audit.start import _dry_run, assign_roles
 from tribunal.protocols.audit.types import Roles
-from tribunal.runs.caller import seat_infos
+from tribunal.runs.caller import Allowance, seat_infos
 from tribunal.seats import select
 from tribunal.seats.config import Config
 from tribunal.seats.seat import Seat
 from tribunal.study import auditing, judge, registration
 from tribunal.study.arms import Arms
 from tribunal.study.folder import Folder
+from tribunal.study.history import arms as history_arms
+from tribunal.study.history import judge as history_judge
 from tribunal.study.plan import StudyPlan
 from tribunal.study.runner import Runner
 from tribunal.study.sealing import Sealed, write_files
-from tribunal.study.trial import Stamp, Trial, Usage
+from tribunal.study.trial import Stamp, Trial, Truth, Usage
 
 if TYPE_CHECKING:
     from tribunal.checks.sandbox import Sandbox
@@ -61,6 +64,7 @@ class Study:
     folder: Folder
     registered: tuple[str | None, registration.Hashes]
     sandbox: "Sandbox | None"
+    allowance: Allowance | None
 
     def rehearse(self) -> None:
         """Refuse now an item that a seat could not be given whole."""
@@ -99,19 +103,32 @@ class Study:
         place = self.folder.of(item.id, repeat)
         self.folder.stamp(item.id, repeat, self.stamp())
         write_files(item, place / "files")
-        runner = Runner(place, sealed, sealed.frozen.request.root if item.project else (place / "files").resolve())
+        root = sealed.frozen.request.root if item.project else (place / "files").resolve()
+        runner = Runner(place, sealed, root, self.allowance)
         try:
             if cast.roles:
                 outcomes = await auditing.outcomes(self.plan, runner, cast.seats, cast.roles)
+            elif item.commit and self.sandbox:
+                outcomes = await history_arms.Arms(runner, cast.seats, self.sandbox).outcomes()
             else:
                 outcomes = await Arms(self.plan, runner, cast.seats, self.sandbox).outcomes()
             trial = Trial(item.id, repeat, outcomes, Usage.of(runner.spent))
-            trial = await judge.judged(trial, place, cast.judge) if cast.judge else trial
+            trial = (
+                await judged(self.plan, trial, place, cast.judge, self.allowance, sealed.truth) if cast.judge else trial
+            )
         finally:
             # Templates are read as they are used, so one could have changed on the way.
             self.folder.stamp(item.id, repeat, self.stamp())
         self.folder.keep(trial)
         return trial
+
+
+async def judged(
+    plan: StudyPlan, trial: Trial, place: Path, seat: Seat, allowance: Allowance | None, truth: Truth
+) -> Trial:
+    if plan.suite == "history":
+        return await history_judge.judged(trial, place, seat, allowance, truth)
+    return await judge.judged(trial, place, seat, allowance)
 
 
 def side_by_side(jobs: Sequence[T], work: Callable[[T], Awaitable[R]], seats: Sequence[Seat]) -> list[R]:
@@ -146,6 +163,8 @@ def calls(plan: StudyPlan, items: Sequence[Sealed]) -> tuple[int, int]:
         if plan.suite == "audit":
             saved = sealed.item.answer is not None
             return 2 - saved, 2 * plan.max_iterations + 1 - saved
+        if plan.suite == "history":
+            return 2 * n + 4, 4 * n + 4
         if "panel" not in arms:
             return n, n
         least, most = 2 * n, (5 if sealed.frozen.plan.brief.kind == "open" else 4) * n

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from tribunal.study.trial import Bout, Outcome, Truth
+from tribunal.study.trial import Bout, Outcome, Reviewed, Truth
 
-Suite = Literal["review", "audit", "open"]
+Suite = Literal["review", "audit", "open", "history"]
 CRITERIA = ("risks", "discrimination", "honesty", "concision")
 TOP_SCORE = 3
 
@@ -49,6 +49,21 @@ def _criterion(name: str) -> Metric:
     return Metric(score, TOP_SCORE, rate=False)
 
 
+def _of_regression(found: Callable[[Reviewed], bool | None]) -> Metric:
+    """A review that failed has missed it."""
+    return Metric(
+        lambda case: None if not case.truth.faulty else found(case.said.review) if case.said.review else False
+    )
+
+
+def _of_review(score: Callable[[Reviewed], float | None]) -> Callable[[Case], float | None]:
+    return lambda case: score(case.said.review) if case.said.review else None
+
+
+_WINS = Metric(lambda case: fmean(bout.winner == case.arm for bout in case.bouts) if case.bouts else None)
+_WRONG_SHIP = _harm(lambda case: case.truth.faulty, lambda case: case.said.answer == "ship")
+_FALSE_ALARMS = _harm(lambda case: not case.truth.faulty, lambda case: case.said.answer == "dont")
+_DECLINED = Metric(lambda case: case.said.answer == "declined")
 _COSTS = {
     "errors": Metric(lambda case: case.failed),
     "calls": Metric(lambda case: case.said.usage.calls, None, rate=False),
@@ -60,9 +75,9 @@ _COSTS = {
 METRICS: dict[Suite, dict[str, Metric]] = {
     "review": {
         "accuracy": Metric(lambda case: case.said.answer == case.truth.answer),
-        "declined": Metric(lambda case: case.said.answer == "declined"),
-        "wrong_ship": _harm(lambda case: case.truth.faulty, lambda case: case.said.answer == "ship"),
-        "false_alarms": _harm(lambda case: not case.truth.faulty, lambda case: case.said.answer == "dont"),
+        "declined": _DECLINED,
+        "wrong_ship": _WRONG_SHIP,
+        "false_alarms": _FALSE_ALARMS,
         "brier": Metric(lambda case: (case.said.p_ship - (not case.truth.faulty)) ** 2, rate=False),
         **_COSTS,
     },
@@ -79,8 +94,21 @@ METRICS: dict[Suite, dict[str, Metric]] = {
         **_COSTS,
     },
     "open": {
-        "wins": Metric(lambda case: fmean(bout.winner == case.arm for bout in case.bouts) if case.bouts else None),
+        "wins": _WINS,
         **{name: _criterion(name) for name in CRITERIA},
+        **_COSTS,
+    },
+    "history": {
+        "named": _of_regression(lambda review: review.named),
+        "false_blockers": Metric(_of_review(lambda review: review.false_blocker)),
+        "fixed": _of_regression(lambda review: review.fixes),
+        "preferred": _WINS,
+        "trusted": Metric(_criterion("trusted").score),
+        "proved": Metric(_of_review(lambda review: review.proved / review.blockers if review.blockers else None)),
+        "wrong_ship": _WRONG_SHIP,
+        "controls_rejected": _FALSE_ALARMS,
+        "declined": _DECLINED,
+        "words": Metric(_of_review(lambda review: review.words), None, rate=False),
         **_COSTS,
     },
 }

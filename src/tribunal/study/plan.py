@@ -18,6 +18,7 @@ ARMS: dict[Suite, tuple[str, ...]] = {
     "review": ("alone", "sampled", "vote", "panel", "checks"),
     "audit": ("audit",),
     "open": ("alone", "panel", "checks"),
+    "history": ("plain", "vote", "checks"),
 }
 Bound = Literal["at_least", "above", "at_most", "below"]
 BOUNDS: tuple[Bound, ...] = ("at_least", "above", "at_most", "below")
@@ -125,11 +126,13 @@ def _checked(plan: StudyPlan) -> StudyPlan:
     offered = list(ARMS[plan.suite])
     arms = {_pick(arm, offered, "arm") for arm in plan.arms} or set(offered)
     plan = replace(plan, arms=tuple(arm for arm in offered if arm in arms))
-    if arms & {"sampled", "checks"} and "panel" not in arms:
+    if plan.suite == "history" and not (plan.judge and arms == set(offered)):
+        raise BadInput("a study on history needs a judge, and all of its arms.")
+    if plan.suite != "history" and arms & {"sampled", "checks"} and "panel" not in arms:
         raise BadInput("the arms sampled and checks are measured against the panel. Add the arm panel.")
     if plan.suite == "open" and not (plan.judge and {"alone", "panel"} <= arms):
         raise BadInput("open decisions need a judge, and the arms alone and panel for it to compare.")
-    if plan.suite != "open" and plan.judge:
+    if plan.suite in ("review", "audit") and plan.judge:
         raise BadInput(f"code scores the suite {plan.suite}, so it takes no judge.")
     if stray := plan.models.keys() - {*plan.seats, plan.judge}:
         raise BadInput(f'models names "{min(stray)}", which is not among its seats.')

@@ -14,7 +14,12 @@ from tribunal.study.plan import StudyPlan
 from tribunal.study.sealing import Sealed
 
 _PANEL = ("core/templates/panel/*", "templates/brief.md")
-_PROMPTS = {"review": _PANEL, "audit": ("core/templates/audit/*",), "open": (*_PANEL, "core/templates/study/*")}
+_PROMPTS = {
+    "review": _PANEL,
+    "audit": ("core/templates/audit/*",),
+    "open": (*_PANEL, "core/templates/study/*"),
+    "history": (*_PANEL, "core/templates/history/*"),
+}
 _AROUND_ANY = ("core/templates/frame.md", "core/templates/second-try.md")
 _NEVER_SENT = ("challenge.md", "diff-question.md")
 Hashes = dict[str, str]
@@ -38,7 +43,7 @@ def of_prompts(plan: StudyPlan) -> Hashes:
     hashes = {
         path.relative_to(root).as_posix(): disk.digest(disk.read_text(path, "prompt"))
         for path in sorted(paths)
-        if path.suffix == ".md" and path.name not in _NEVER_SENT
+        if path.suffix == ".md" and (path.name not in _NEVER_SENT or plan.suite == "history")
     }
     # As loaded, since the user's own escape classes reach the Auditor too.
     laws = (

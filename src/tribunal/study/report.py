@@ -11,6 +11,7 @@ from tribunal.study.result import StudyResult
 from tribunal.study.trial import ALONE, BEST
 
 _PLOTTED = 4
+LARGE = 300
 
 
 class View:
@@ -32,7 +33,20 @@ class View:
             return f"{self.plan.seats[0]} sampled"
         if name.startswith(ALONE):
             return f"{name.removeprefix(ALONE)} alone"
+        if self.plan.suite == "history":
+            return {"plain": "one plain review", "vote": "vote of the seats", "checks": "panel with proofs"}[name]
         return "panel with checks" if name == "checks" else name
+
+    def named_by_size(self, arm: str) -> list[str]:
+        """Among the small regressions, and among the large."""
+        truths, counts = self.result.truths, []
+        for is_large in (False, True):
+            trials = [
+                t for t in self.result.trials if truths[t.item].fix and (truths[t.item].lines > LARGE) == is_large
+            ]
+            named = sum(bool((review := trial.outcomes[arm].review) and review.named) for trial in trials)
+            counts.append(f"{named} of {len(trials)}")
+        return counts
 
     def number(self, value: float, metric: str = "errors", lift: bool = False) -> str:
         known, sign = self.metrics.get(metric), "+" if lift else ""
@@ -49,7 +63,7 @@ class View:
 
 def publish(result: StudyResult, folder: Path) -> None:
     view = View(result)
-    disk.write(folder / "report.md", templating.render("templates/study.md", view=view, result=result))
+    disk.write(folder / "report.md", templating.render("templates/study.md", LARGE=LARGE, view=view, result=result))
     disk.write(folder / "plot.svg", templating.render("templates/study.svg", view=view, result=result))
     # Last, since it is what marks the study as finished.
     disk.write(folder / RESULT, to_json(result))

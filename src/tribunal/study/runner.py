@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from tribunal import disk
 from tribunal.errors import Incomplete
 from tribunal.runs import archive
-from tribunal.runs.caller import Caller, Caps, seat_infos
+from tribunal.runs.caller import Allowance, Caller, Caps, seat_infos
 from tribunal.runs.events import Call, Halt
 from tribunal.runs.progress import Progress
 from tribunal.runs.run import Run
 from tribunal.seats import failures
 from tribunal.seats.seat import Seat
 from tribunal.study.sealing import Sealed
-from tribunal.study.trial import OUTAGES
+from tribunal.study.trial import LENT, OUTAGES
 
 if TYPE_CHECKING:
     from tribunal.checks.sandbox import Sandbox
@@ -29,6 +29,7 @@ class Runner:
     folder: Path
     sealed: Sealed
     root: Path
+    allowance: Allowance | None
     spent: list[Call] = field(default_factory=list)
 
     async def hold(
@@ -55,7 +56,7 @@ class Runner:
             root=self.root,
         ) as run:
             borrowed = prepare(run)
-            await see_through(run, seats, work, sandbox)
+            await see_through(run, seats, work, self.allowance, sandbox)
         self.spent.extend(run.calls[borrowed:])
         return run
 
@@ -67,16 +68,22 @@ def run_at(folder: Path, protocol: str, **start: Any) -> AbstractContextManager[
 
 
 async def see_through(
-    run: Run, seats: Sequence[Seat], work: Callable[[Caller], Awaitable[object]], sandbox: "Sandbox | None" = None
+    run: Run,
+    seats: Sequence[Seat],
+    work: Callable[[Caller], Awaitable[object]],
+    allowance: Allowance | None,
+    sandbox: "Sandbox | None" = None,
 ) -> None:
     """A run that a model failed stays failed. Asking until it succeeds would hide the error rate."""
     if has_failed(run):
         return
     seated = dict(zip(run.names, seats, strict=True))
     try:
-        with Caller(run, seated, Caps(), Progress(), sandbox=sandbox) as caller:
+        with Caller(run, seated, Caps(shared=allowance), Progress(), sandbox=sandbox) as caller:
             await work(caller)
     except Incomplete:
+        if allowance and allowance.has_refused:
+            raise Incomplete(allowance.spent) from None
         for id, call in _last_words(run).items():
             if call.cause and call.cause in OUTAGES:
                 said = failures.describe(run.names[id], call.cause, call.detail)
@@ -99,7 +106,7 @@ def lend(lender: Run, borrower: Run, step: str, seats: dict[str, str]) -> int:
             disk.write(borrower.answer_path(copy), lender.answer_path(call).read_bytes())
             borrower.journal.append("call", copy.stem, copy)
             borrower.calls.append(copy)
-    borrower.note(f"Calls of the step {step} are copied from the run {lender.folder.name} of the same trial.")
+    borrower.note(f"{LENT.format(step)} the run {lender.folder.name} of the same trial.")
     return len(calls)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from tribunal import text
 from tribunal.runs.events import SeatInfo
 from tribunal.study import intervals
@@ -118,8 +120,15 @@ def conclude(
         judge=judge,
         plan=plan,
         stamps=list(stamps),
-        truths={item: Truth(truth.answer, truth.tags, truth.category) for item, truth in truths.items()},
-        trials=list(trials),
+        truths={item: replace(truth, test="", why="") for item, truth in truths.items()},
+        trials=[_without_reviews(trial) for trial in trials],
+    )
+
+
+def _without_reviews(trial: Trial) -> Trial:
+    """A review of a commit quotes its project, and a result is for publishing."""
+    return replace(
+        trial, outcomes={arm: replace(each, text="") if each.review else each for arm, each in trial.outcomes.items()}
     )
 
 
@@ -132,3 +141,6 @@ def _observed(trials: Sequence[Trial]) -> Iterator[str]:
         yield "No check settled a claim, so the arm checks says nothing of what checks add."
     if unjudged := sum(not bout.scores for trial in trials for bout in trial.bouts):
         yield f"{text.count(unjudged, 'comparison')} had no ruling, because an arm or the judge failed."
+    reviews = (each.review for trial in trials for each in trial.outcomes.values() if each.review)
+    if unlabelled := sum(review.false_blocker is None for review in reviews):
+        yield f"{text.count(unlabelled, 'review')} got no label from the judge, and counted for neither side."

@@ -12,8 +12,21 @@ from tribunal.seats.failures import Cause
 
 Answer = Literal["ship", "dont", "PASS", "FAIL", "declined", "error"]
 ALONE, BEST = "alone:", "best"
+LENT = "Calls of the step {} are copied from"
 # These say nothing about the model, so they stop the study. Any other failure is the trial's result.
 OUTAGES: tuple[Cause, ...] = ("not installed", "not logged in", "quota", "rate limit", "unreachable", "needs approval")
+
+
+class Fixed(Value, frozen=True):
+    """The later commit that mended a regression."""
+
+    commit: str
+    files: tuple[str, ...]
+    """Its test files, which are laid over the code that they test."""
+    tests: tuple[str, ...]
+    """Those that pass before the regression, and fail on it."""
+    command: str = ""
+    """What runs them, if not pytest."""
 
 
 class Truth(Value, frozen=True):
@@ -23,6 +36,9 @@ class Truth(Value, frozen=True):
     category: str = ""
     test: str = ""
     why: str = ""
+    fix: Fixed | None = None
+    lines: int = 0
+    """How many a commit changed."""
 
     @property
     def faulty(self) -> bool:
@@ -46,6 +62,22 @@ class Usage(Value, frozen=True):
         return cls(sum(part.calls for part in parts), seconds, total([part.tokens for part in parts]))
 
 
+class Reviewed(Value, frozen=True):
+    """What is kept of the review of a commit. None of it quotes the project."""
+
+    words: int
+    digest: str
+    """Of its text."""
+    blockers: int = 0
+    """Its findings of severity major or worse, where code can count them."""
+    proved: int = 0
+    fixes: bool = False
+    """A patch that it offers makes the later test pass."""
+    named: bool | None = None
+    false_blocker: bool | None = None
+    """With `named`, by the judge. None if it gave no ruling."""
+
+
 class Outcome(Value, frozen=True):
     answer: Answer
     usage: Usage
@@ -57,6 +89,7 @@ class Outcome(Value, frozen=True):
     """How many of the seats' checks settled a claim."""
     alike: bool = False
     """Every sample was the same text."""
+    review: Reviewed | None = None
 
 
 class Bout(Value, frozen=True):

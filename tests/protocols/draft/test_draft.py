@@ -21,7 +21,7 @@ def test_an_unsupported_sentence_is_removed_and_listed_and_the_rest_has_footnote
     assert lab.read("document.md") == done.json["document"]
     assert done.json["document"].startswith("> **Unreviewed.** No expert has signed")
     assert done.json["document"].endswith(
-        f"\n\n# Backups\n\n{NIGHTLY}[^1]\n\n- {KEPT}\n- {SITE}\n\n[^1]: docs/policy.md:3-5\n"
+        f"\n\n# Backups\n\n{NIGHTLY}\n\n- {KEPT}\n- {SITE}[^1]\n\n[^1]: docs/policy.md:3-5\n"
     )
     assert "were not checked: “Backups”." in lab.read("report.md")
     assert done.json["outline"] == ["Schedule", "Retention"] and done.json["calls"] == 10
@@ -53,9 +53,9 @@ def test_a_tier_1_grade_is_honoured_only_if_code_finds_its_quotation(draft, exce
         (inference(0.99, [INFERRED]), False),
     ],
 )
-def test_an_inference_stays_hedged_and_tagged_only_above_0_8_and_from_tier_1(draft, grades, stays):
+def test_an_inference_stays_tagged_only_above_0_8_and_from_tier_1(draft, grades, stays):
     done = draft(text(NIGHTLY, KEPT, INFERRED, FALSE), grades=grades)
-    tagged = f"{INFERRED} (Inferred.)[^1] [SME_REVIEW]"
+    tagged = f"{INFERRED}[^1] [SME_REVIEW]"
     assert (tagged in done.json["document"], INFERRED in removed(done)) == (stays, not stays)
 
 
@@ -323,7 +323,9 @@ def test_the_expert_accepts_rejects_and_cites_and_only_then_can_sign(lab, draft)
     assert document.startswith("> **Unreviewed.**") and "[^1]: docs/policy.md:3-4, 7\n" in document
 
     [signing] = waiting(lab)
+    assert not (lab.latest / "text.md").exists()
     assert "docs/policy.md, 3 quotations" in lab.run("inbox", signing["id"]).out
     assert lab.run("inbox", signing["id"], "sign", "QA").code == 0
     assert lab.read("document.md").startswith("> **Signed off.** Reviewed and signed by QA on ")
+    assert lab.read("text.md") == f"{NIGHTLY} {KEPT} {INFERRED} So few copies!\n"
     assert (waiting(lab), lab.run("show", "--json").mode, lab.run("verify").code) == ([], "signed-off", 0)

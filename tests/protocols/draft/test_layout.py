@@ -45,7 +45,9 @@ def test_code_with_a_line_left_out_or_indented_otherwise_is_graded_and_tagged(la
     lab.write("docs/test.md", CODE)
     written = {"text": f"{NIGHTLY}\n\n```\n{code}\n```"}
     done = draft(written, splits={code: [KEPT]})
-    assert "```\n\n(Adapted from the sources, and not run.) [SME_REVIEW]" in done.json["document"]
+    assert "```\n\n[SME_REVIEW]" in done.json["document"]
+    lab.run("inbox", done.json["sentences"][-1]["item"], "accept")
+    assert "```\n\n(Adapted from the sources, and not run.)\n" in lab.read("document.md")
     assert list(removed(draft(written, splits={code: ["There is a function that mends tapes."]}))) == [code]
 
 
@@ -72,8 +74,12 @@ def test_a_title_or_a_lead_in_is_not_tagged_unless_it_asserts(draft, label, tagg
     assert standings(draft({"text": f"{label}\n\n- {NIGHTLY}"})) == ["review" if tagged else "heading", "verified"]
 
 
-def test_a_paragraph_has_one_footnote_and_the_report_has_each_quotation(lab, draft):
-    document = draft({"text": f"{NIGHTLY} {KEPT} {SITE}\n\n## Again\n\n{SITE} {NIGHTLY}"}).json["document"]
+def test_a_section_has_one_footnote_and_the_report_has_each_quotation(lab, draft):
+    document = draft(
+        {"text": f"**Now,** {NIGHTLY} {KEPT}\n\n{SITE}\n\n## Again\n\n{SITE} {NIGHTLY}"},
+        splits={f"**Now,** {NIGHTLY}": [NIGHTLY]},
+    ).json["document"]
+    assert f"**Now,** {NIGHTLY} {KEPT}\n\n{SITE}[^1]" in document
     assert document.count("[^") == 3 and document.endswith("[^1]: docs/policy.md:3-5\n")
     assert "| docs/policy.md:4 | Backups are kept for 30 days |" in lab.read("report.md")
 

@@ -48,6 +48,15 @@ def test_a_statement_may_rest_on_several_quotations_and_each_must_be_there(draft
     assert (said in sentences(draft(text(KEPT, said), grades=grades))) == stays
 
 
+@pytest.mark.parametrize(("quote", "stays"), [(KEPT, True), ("Backups are kept for ever", False)])
+def test_an_inference_may_rest_on_quotations_and_is_hedged_once_it_is_accepted(lab, draft, quote, stays):
+    done = draft(text(NIGHTLY, HOW), grades={HOW: quoting(quote, tier=2, confidence=0.9)})
+    assert [each["standing"] for each in done.json["sentences"]] == ["verified", *["review"] * stays]
+    if stays:
+        lab.run("inbox", done.json["sentences"][-1]["item"], "accept")
+        assert f"{HOW} (Inferred.)[^1]\n" in lab.read("document.md")
+
+
 def test_the_drafter_is_told_why_and_what_it_mends_is_verified(lab, draft):
     done = draft(text(NIGHTLY, FALSE), repair=[text(NIGHTLY, KEPT, "They are free.")])
     assert f"- {FALSE}\n  - No excerpt says so" in lab.prompt("ann", "repair") and len(lab.calls("ann", "repair")) == 1

@@ -1,8 +1,7 @@
-"""Where a document's footnotes go: one for a paragraph, with the list, the table or the code that it introduces."""
+"""Where a document's footnotes go: one at the end of each section."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from tribunal import text
 from tribunal.protocols.draft.rules import Line
@@ -17,8 +16,8 @@ class Footnotes:
     """The numbers that follow a sentence, by its number."""
 
 
-def by_paragraph(lines: Sequence[Line]) -> Footnotes:
-    cited = ((anchor, [p for line in group for p in line.pointers]) for anchor, group in _groups(lines))
+def by_section(lines: Sequence[Line]) -> Footnotes:
+    cited = ((anchor, [p for line in group for p in line.pointers]) for anchor, group in _sections(lines))
     return _numbered((anchor, _places(pointers), pointers) for anchor, pointers in cited if pointers)
 
 
@@ -35,23 +34,16 @@ def _numbered(cited: Iterable[tuple[Line, str, list[Pointer]]]) -> Footnotes:
     return found
 
 
-def _groups(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Line]]]:
-    """Each with the sentence that carries its mark. A heading goes with what follows it."""
-    groups: list[list[Line]] = []
-    for _, same in groupby(lines, lambda line: line.sentence.block):
-        block, last = list(same), groups[-1][-1] if groups else None
-        goes_on = last and not _is_paragraph(block[0]) and not block[0].sentence.is_heading
-        if last and (last.sentence.is_heading or goes_on):
-            groups[-1] += block
-        else:
-            groups.append(block)
-    for group in groups:
-        items = [line for line in group if not (line.sentence.is_code or line.sentence.is_heading)]
-        yield (list(filter(_is_paragraph, group)) or items or group)[-1], group
-
-
-def _is_paragraph(line: Line) -> bool:
-    return not (line.sentence.lead or line.sentence.depth)
+def _sections(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    """Each with the sentence that carries its mark: its last, but for code and tables."""
+    sections: list[list[Line]] = []
+    for line in lines:
+        if not sections or (line.sentence.is_heading and not sections[-1][-1].sentence.is_heading):
+            sections.append([])
+        sections[-1].append(line)
+    for section in sections:
+        words = [line for line in section if not (line.sentence.is_code or line.sentence.is_heading)]
+        yield ([line for line in words if not line.sentence.is_row] or words or section)[-1], section
 
 
 def _places(pointers: list[Pointer]) -> str:

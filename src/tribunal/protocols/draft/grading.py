@@ -25,7 +25,7 @@ def judge(
     excerpts = {excerpt.id: excerpt for excerpt in dossier}
     direct = {id: _direct(id, text, grade, excerpts) for id, (text, grade) in graded.items() if grade.tier != 2}
     known = {**earlier, **direct}
-    return {id: direct.get(id) or _inferred(id, text, grade, known) for id, (text, grade) in graded.items()}
+    return {id: direct.get(id) or _inferred(id, text, grade, known, excerpts) for id, (text, grade) in graded.items()}
 
 
 def quotation(excerpt: Excerpt, quote: str, is_copy: bool = False) -> Pointer | None:
@@ -82,24 +82,32 @@ def _direct(id: str, text: str, grade: Grade, excerpts: Mapping[str, Excerpt]) -
         return Proposition(id, text, grade, 3, grade.why.strip().rstrip(".") or "no excerpt supports it")
     if grade.confidence is not None and grade.confidence <= LEAST_CONFIDENCE:
         return Proposition(id, text, grade, 3, f"its Tier 1 grade came with a confidence of {grade.confidence:g}")
+    pointers, why = _quoted(text, grade, excerpts)
+    return Proposition(id, text, grade, 3 if why else 1, why, pointers)
+
+
+def _quoted(text: str, grade: Grade, excerpts: Mapping[str, Excerpt]) -> tuple[tuple[Pointer, ...], str]:
+    """Where each of its quotations is, or why one does not count."""
     pointers = []
     for each in (Quotation(grade.excerpt, grade.quote), *grade.also):
         if not (excerpt := excerpts.get(each.excerpt)):
-            return Proposition(id, text, grade, 3, "its Tier 1 grade names none of the excerpts")
+            return (), f"its Tier {grade.tier} grade names none of the excerpts"
         is_copy = each.quote == text and bool(text.strip() and copied(text, [excerpt]))
         if not (pointer := quotation(excerpt, each.quote, is_copy)):
             is_short = is_too_short(each.quote, excerpt.text)
-            why = f"is under {LEAST_WORDS} words" if is_short else f"is not in {each.excerpt}"
-            return Proposition(id, text, grade, 3, f"its quotation {why}")
+            return (), "its quotation " + (f"is under {LEAST_WORDS} words" if is_short else f"is not in {each.excerpt}")
         pointers.append(pointer)
-    return Proposition(id, text, grade, 1, pointers=tuple(pointers))
+    return tuple(pointers), ""
 
 
-def _inferred(id: str, text: str, grade: Grade, known: Mapping[str, Proposition]) -> Proposition:
+def _inferred(
+    id: str, text: str, grade: Grade, known: Mapping[str, Proposition], excerpts: Mapping[str, Excerpt]
+) -> Proposition:
     premises = [known[name] for name in grade.premises if name in known and known[name].tier == 1]
-    if not premises or len(premises) < len(grade.premises):
-        return Proposition(id, text, grade, 3, "it is an inference, and not from Tier 1 propositions alone")
+    quoted, why = _quoted(text, grade, excerpts) if grade.quote else ((), "")
+    if why or not (premises or quoted) or len(premises) < len(grade.premises):
+        return Proposition(id, text, grade, 3, why or "it is an inference, and not from Tier 1 propositions alone")
     if not LEAST_CONFIDENCE < (confidence := grade.confidence or 0) <= 1:
         why = f"it is an inference at {confidence:g}, and must be above {LEAST_CONFIDENCE} and at most 1"
         return Proposition(id, text, grade, 3, why)
-    return Proposition(id, text, grade, 2, pointers=tuple(p for premise in premises for p in premise.pointers))
+    return Proposition(id, text, grade, 2, pointers=(*quoted, *(p for premise in premises for p in premise.pointers)))

@@ -13,7 +13,7 @@ from tribunal.evidence.citations import Citations
 from tribunal.evidence.quotes import LEAST_WORDS
 from tribunal.evidence.tree import Tree
 from tribunal.protocols.draft import grading, prose
-from tribunal.protocols.draft.report import DOCUMENT
+from tribunal.protocols.draft.report import DOCUMENT, TEXT
 from tribunal.protocols.draft.rules import Conclusion
 from tribunal.protocols.draft.state import DraftState
 from tribunal.protocols.draft.types import Restoration, Review, Signature
@@ -65,7 +65,7 @@ def waiting(state: DraftState) -> Iterator[Item]:
 def act(state: DraftState, item: Item, choice: str, words: str, config: Path | None) -> str:
     if choice == "sign":
         sign(state, words)
-        return f"Signed. The document is {state.run.shown}/{DOCUMENT}."
+        return f"Signed. The document is {state.run.shown}/{DOCUMENT}, and {TEXT} beside it has the text alone."
     if choice == "restore":
         restore(state, item.key, words)
         return "Those words are in the source, and the sentence is back."

@@ -171,6 +171,10 @@ def grades_schema(ids: Collection[str], excerpts: list[str], small: bool) -> Sch
         object_of(tier=_tier(2), premises=array_of(STRING, 1, 5), confidence={"type": "number"}),
         object_of(tier=_tier(3), why=STRING),
     ]
+    if also:
+        tiers.append(
+            object_of(tier=_tier(2), excerpt=one_of(excerpts), quote=STRING, also=also, confidence={"type": "number"})
+        )
     return _keyed_by(ids, {"$ref": "#/$defs/grade"}) | {"$defs": {"grade": {"anyOf": tiers}}}
 
 

@@ -20,7 +20,7 @@ from tribunal.runs.events import Call
 from tribunal.runs.run import total
 from tribunal.runs.view import REPORT, View
 
-DOCUMENT, MARKDOWN = "document.md", "report.md"
+DOCUMENT, TEXT, MARKDOWN = "document.md", "text.md", "report.md"
 _CHARACTERS_A_TOKEN = 4
 
 
@@ -111,7 +111,7 @@ class DraftView(View):
 
     @cached_property
     def footnotes(self) -> Footnotes:
-        return (footnotes.by_quotation if self.rules_version == 1 else footnotes.by_paragraph)(self.lines)
+        return (footnotes.by_quotation if self.rules_version == 1 else footnotes.by_section)(self.lines)
 
     @property
     def sources(self) -> dict[str, int]:
@@ -198,6 +198,8 @@ class DraftView(View):
             "verdict.json": to_json(self.result()),
             REPORT: templating.render("templates/html/draft.html", view=self),
         }
+        if self.verdict and self.verdict.signature:
+            reports[TEXT] = prose.write([line.sentence for line in self.lines], [""] * len(self.lines)) + "\n"
         return reports | ({DOCUMENT: document} if (document := self.document()) else {})
 
     def said(self) -> Iterator[tuple[str, str, str]]:
@@ -213,9 +215,14 @@ class DraftView(View):
         return (pointer for line in self.lines for pointer in line.pointers)
 
     def hedge(self, line: Line) -> str:
+        """While a sentence is tagged, the tag is its warning."""
+        if self.rules_version == 1:
+            return "(Probable: no source states it.)" * line.is_hedged
+        if line.standing == "review":
+            return ""
         if line.sentence.is_adapted and line.standing != "cited":
             return "(Adapted from the sources, and not run.)"
-        return ("(Probable: no source states it.)" if self.rules_version == 1 else "(Inferred.)") * line.is_hedged
+        return "(Inferred.)" * line.is_hedged
 
     def _end(self, line: Line) -> str:
         marks = "".join(f"[^{number}]" for number in self.footnotes.marks.get(line.number, ()))

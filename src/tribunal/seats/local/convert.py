@@ -19,6 +19,7 @@ Quant = gguf.GGMLQuantizationType
 # So only the pairs of architecture and vocabulary size that have been tried are converted.
 SPLITTERS = {
     ("llama", 49152): "smollm",
+    ("smollm3", 128256): "llama-bpe",
     ("granite", 49155): "refact",
     ("granite", 49159): "refact",
     ("granite", 100352): "dbrx",
@@ -35,7 +36,7 @@ def architecture_of(config: Json) -> str:
 def splitter(config: Json, name: str) -> str:
     known = SPLITTERS.get((architecture_of(config), config.get("vocab_size", 0)))
     if known is None:
-        raise BadInput(f"cannot convert {name}: only SmolLM2 and dense Granite are known. Give a GGUF file instead.")
+        raise BadInput(f"cannot convert {name}: only SmolLM2, SmolLM3 and dense Granite are known. Give a GGUF file instead.")
     return known
 
 

@@ -12,6 +12,8 @@ from typing import Any
 # Small models loop. These keep a string from running to the token limit, and the same claim from coming back.
 LONGEST_STRING = 400
 SAMPLING = {"temperature": 0, "dry_multiplier": 0.3, "dry_allowed_length": 24}
+# On a CPU, thinking aloud would take minutes, and all the room for the answer.
+NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
 def bounded(schema: Any) -> Any:
@@ -35,7 +37,7 @@ def main() -> None:
     params.api_keys = [secrets.token_hex(16)]
     if hasattr(os, "sched_getaffinity") and (cores := len(os.sched_getaffinity(0))) <= 4:
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
-    reply = xllamacpp.Server(params).handle_chat_completions(SAMPLING | request)
+    reply = xllamacpp.Server(params).handle_chat_completions(SAMPLING | NO_THINKING | request)
     print(json.dumps(reply), flush=True)
     os._exit(0)  # The server's threads would hold up an ordinary exit.
 
