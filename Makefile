@@ -18,7 +18,7 @@ lint: $(VENV)/has-dev $(VENV)/has-local $(VENV)/has-web $(VENV)/has-documents
 	$(BIN)/lint-imports
 
 demo: $(VENV)/has-local
-	$(BIN)/python examples/demo.py
+	$(BIN)/tribunal demo --local
 
 # Some sections alone: make bench ONLY="startup files". For a trial at small sizes, add --quick to those.
 PEERS := crossexam llm-council-core llm-consortium

@@ -15,7 +15,7 @@ def rows(lab: Lab) -> Iterator[Row]:
     python, tribunal, count = lab.program("tribunal", "python"), lab.program("tribunal"), lab.size(1000)
     runs = archive.fill(lab, count) / ".tribunal"
     # A run that models made, since their answers are longer to check than the mock's.
-    recorded = next(CLONE.glob("examples/login/runs/*"))
+    recorded = CLONE / "examples/review/run"
     commands = {
         "`./scout` in a clone": ([python, CLONE / "scout"], 3),
         "`tribunal scout`": ([tribunal, "scout"], 3),

@@ -3,10 +3,8 @@
 import asyncio
 import os
 import re
-import subprocess
 import sys
 
-import pytest
 from conftest import APPROVAL, REPO
 from mcp import Client, StdioServerParameters
 from mock_api import Turn, playing
@@ -159,14 +157,3 @@ def test_a_real_mcp_client_drives_a_panel_and_cannot_give_commands(lab):
     verdict = asyncio.run(drive())
     assert verdict["mode"] == "dont" and verdict["markdown"] == lab.read("verdict.md")
     assert not (lab.project / "ran").exists()
-
-
-@pytest.mark.parametrize(("status", "said"), [(0, "Seating your CLIs, claude and codex"), (1, "poor reviewers")])
-def test_the_demo_seats_clis_only_if_two_are_logged_in(lab, status, said):
-    for name in ("claude", "codex"):
-        (lab.folder / "bin" / name).write_text(f"#!/bin/sh\nexit {status}\n")
-        (lab.folder / "bin" / name).chmod(0o755)
-    shown = subprocess.run(
-        [sys.executable, REPO / "examples/demo.py", "--help"], capture_output=True, text=True, check=True
-    )
-    assert said in shown.stdout and ("To download" in shown.stdout) == bool(status)

@@ -14,7 +14,7 @@ JOBS = {
     "Check records": ["lint", "verify"],
     "Look back": ["list", "show", "retro", "calibration", "export"],
     "Measure": ["study"],
-    "Set up": ["init", "doctor", "install", "mcp"],
+    "Set up": ["demo", "init", "doctor", "install", "mcp"],
 }
 # Any other command is in the module of its own name.
 _MODULES = {

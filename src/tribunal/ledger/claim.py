@@ -84,6 +84,8 @@ class Claim(Value, frozen=True):
     title: str = ""
     fix: Fix | None = None
     remedy: str = ""
+    muddle: str = ""
+    """Why it is no finding, though it has a severity. It still stands in the way of an approval."""
     # The rest is derived, by `status.classify`.
     same: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
@@ -102,6 +104,11 @@ class Claim(Value, frozen=True):
     @property
     def standing(self) -> bool:
         return self.status not in FALLEN
+
+    @property
+    def is_muddled(self) -> bool:
+        """Until a test, the owner or new words say otherwise."""
+        return bool(self.muddle) and self.standing and not self.ruling and self.text == self.first.text
 
     @property
     def serious(self) -> bool:

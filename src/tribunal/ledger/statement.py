@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from tribunal.ledger import remarks
+from tribunal.ledger import muddles, remarks
 from tribunal.ledger.claim import Claim, Mark, Position, Rebuttal
 from tribunal.ledger.entries import Broken, Intended, Reading, Revision, Statement
 from tribunal.ledger.ledger import Ledger
@@ -35,6 +35,8 @@ class Occasion:
     """From the seat's earlier tries at this step."""
     as_fix: Callable[[Sequence[Edit]], Fix | None] = lambda _: None
     quotes_intent: Callable[[str], bool] = lambda _: False
+    prompt: Callable[[], str] = lambda: ""
+    """Its first, in Round 0."""
 
     def id(self, nth: int) -> str:
         return f"{self.seat}{self.ledger.terms.number(nth)}"
@@ -274,7 +276,16 @@ def new_claim(id: str, block: RawClaim, rests_on: tuple[str, ...], occasion: Occ
         title=block.title,
         fix=occasion.as_fix(block.edits) if block.edits else None,
         remedy=block.remedy,
+        muddle=muddles.why(block.text, "" if _was_reported(block, occasion) else occasion.prompt())
+        if block.severity
+        else "",
     )
+
+
+def _was_reported(block: RawClaim, occasion: Occasion) -> bool:
+    """The prompt quotes earlier findings, and a seat may well find one again."""
+    terms = occasion.ledger.terms
+    return block.text in (*(each.text for each in terms.earlier), *(each.finding for each in terms.dismissed))
 
 
 def _about_earlier(answer: Answer, occasion: Occasion) -> list[Move]:

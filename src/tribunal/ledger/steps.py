@@ -226,7 +226,12 @@ class LedgerSteps:
             set_aside,
             as_fix,
             self._quotes_intent,
+            partial(self._first_prompt, shown.reader),
         )
+
+    def _first_prompt(self, seat: str) -> str:
+        asked = (call for call in self.run.calls if (call.step, call.seat) == (f"{self.state.scope}r0", seat))
+        return next((self.run.prompt_path(call.stem).read_text("utf-8", "replace") for call in asked), "")
 
     def _quotes_intent(self, said: str) -> bool:
         change = self.state.snapshot.change

@@ -12,6 +12,7 @@ from tribunal.records.citation import Pointer
 from tribunal.records.result import Result, SeatRow
 from tribunal.runs.events import Call, Halt
 from tribunal.runs.run import Run
+from tribunal.seats import recorded
 
 REPORT = "report.html"
 _NAMED = 10
@@ -52,7 +53,11 @@ class View(ABC):
     @property
     def notices(self) -> list[str]:
         """Every output has these on its first screen."""
-        return list(self.run.seating.notices())
+        replay = "The answers are recorded. The quotations were checked, and any tests run, just now."
+        return [
+            *[replay] * any(info.kind == recorded.KIND for info in self.run.start.seats),
+            *self.run.seating.notices(),
+        ]
 
     @property
     def one_family(self) -> bool:

@@ -53,7 +53,16 @@ def gaps(ledger: Ledger, question: int) -> tuple[Unmet, ...]:
     ships = [row for row in positions if row.position and row.position.stance == "ship"]
     case = _Case(ledger, question, None, positions, ships)
     conditions = (_files_were_shown, _files_were_read, _answers_were_compared, _checks_passed, _seats_gave_grounds)
-    return (*(bar for check in conditions for bar in check(case)), *_remarks_are_resolved(ledger))
+    return (*(bar for check in conditions for bar in check(case)), *_remarks_are_resolved(ledger), *_muddles(ledger))
+
+
+def _muddles(ledger: Ledger) -> Iterator[Unmet]:
+    """They are not among the findings, so nothing else would stop a gate."""
+    for claim in (claim for claim in ledger.assertions() if claim.muddle and claim.serious):
+        if claim.is_muddled or claim.status == "dropped":
+            yield Unmet(
+                "objection", f"seat {claim.seat} calls {claim.id} a {claim.severity}, but {claim.muddle}", (claim.id,)
+            )
 
 
 def _seats_gave_grounds(case: _Case) -> Iterator[Unmet]:

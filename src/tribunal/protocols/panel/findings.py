@@ -104,6 +104,8 @@ def grouped(claims: Iterable[Claim]) -> list[list[Claim]]:
 
 def _groups(ledger: Ledger) -> Iterator[list[Claim]]:
     def is_listed(claim: Claim) -> bool:
+        if claim.is_muddled or (claim.muddle and claim.status == "dropped"):
+            return False
         lost_its_quotation = claim.status == "dropped" and claim.serious and claim.withdrawal is None
         return (
             bool(claim.severity) and (claim.standing or lost_its_quotation) and bool(claim.ruling or not claim.assigned)

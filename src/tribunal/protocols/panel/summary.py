@@ -163,7 +163,11 @@ class Summary:
     def dissent(self) -> list[Claim]:
         """What the seats disagree on, apart from findings, which carry their own objections."""
         listed = {claim.id for each in self.findings for claim in each.claims}
-        left = (claim for claim in self.view.having("surviving-dissent") if not claim.position and claim.relevant)
+        left = (
+            claim
+            for claim in self.view.having("surviving-dissent")
+            if not claim.position and claim.relevant and not claim.is_muddled
+        )
         return [group[0] for group in findings.grouped(left) if listed.isdisjoint(claim.id for claim in group)]
 
     def looked_at(self, decision: Decision) -> str:

@@ -36,7 +36,9 @@ def architecture_of(config: Json) -> str:
 def splitter(config: Json, name: str) -> str:
     known = SPLITTERS.get((architecture_of(config), config.get("vocab_size", 0)))
     if known is None:
-        raise BadInput(f"cannot convert {name}: only SmolLM2, SmolLM3 and dense Granite are known. Give a GGUF file instead.")
+        raise BadInput(
+            f"cannot convert {name}: only SmolLM2, SmolLM3 and dense Granite are known. Give a GGUF file instead."
+        )
     return known
 
 

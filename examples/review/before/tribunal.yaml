@@ -1,0 +1,2 @@
+checks:
+  tests: python3 -m unittest
