@@ -43,7 +43,9 @@ PRINTED = {
 def commands(command, path):
     yield path
     for place, each in enumerate(each for each in command.params if isinstance(each, click.Argument)):
-        yield f"{path} argument {place + 1}{' required' * each.required}{' many' * (each.nargs == -1)}"
+        argument = f"{path} argument {place + 1}{' many' * (each.nargs == -1)}"
+        # To stop requiring an argument breaks no program, and to start does.
+        yield from (argument, *[f"{argument} optional"] * (not each.required))
     for each in command.params:
         names = each.opts + each.secondary_opts if isinstance(each, click.Option) else [each.name]
         if isinstance(each, click.Option):

@@ -182,7 +182,8 @@ def test_a_result_with_no_run_says_what_was_not_reviewed(format, capsys):
     bare = {"protocol": "panel", "run": "", "state": "done", "calls": 0, "cost_usd": None, "seats": []}
     output.without_run(Result(**bare, message="Only a lock file changed.", coverage=coverage), format)
     out, err = capsys.readouterr()
-    assert "it is a lock file" in out and "Only a lock file changed." in out + err
+    # A decision record is redirected to a file, which must not hold anything else.
+    assert "it is a lock file" in (err if format == "adr" else out) and "Only a lock file changed." in out + err
     if format in output.FOR_FINDINGS:
         path = "a%2Cb.lock" if format in ("sarif", "github") else "a,b.lock"
         assert ("warning", path) in [entry[:2] for entry in listed(format, out)]

@@ -305,7 +305,7 @@ def test_the_inbox_gathers_checks_prompts_outcomes_and_a_panels_dissent(lab):
     lab.run("inbox", items["prompt"], "answer", stdin=rejects())
     assert lab.run("resume", "--json").claims["B1"]["citation"] == "confirmed"
     lab.run("inbox", dissent, "show")
-    assert "The verdict is now dont" in lab.run("inbox", items["check"], "holds", "I tried it.").out
+    assert "The verdict is now not to go ahead" in lab.run("inbox", items["check"], "holds", "I tried it.").out
     lab.run("inbox", items["outcome"], "yes", "Six got in.", "--delta", "Ask for a check.")
     assert [kind for kind, _ in inbox(lab)] == ["prompt"] and lab.run("verify", panel).code == 0
     assert lab.run("inbox", "nothing").refused("no item")
