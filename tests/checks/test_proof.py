@@ -118,7 +118,7 @@ def test_without_consent_the_summary_gives_the_command_and_apply_then_fixes_the_
     assert lab.run("apply", "A1", "--yes").refused("not tested")
     command = re.search(r"1 finding has a test .* `tribunal (.*)`", lab.read("summary.md"))[1]
     assert lab.run(*command.split(), "--json").json["findings"][0]["proof"] == "regression"
-    assert "`tribunal apply A1`" in lab.read("summary.md") and "has a test" not in lab.read("summary.md")
+    assert "`tribunal apply A1 --run " in lab.read("summary.md") and "has a test" not in lab.read("summary.md")
 
     reviewed = path.read_text()
     path.write_text(changed := reviewed.replace("> LIMIT:", "> LIMIT + BURST:"))
@@ -171,3 +171,27 @@ def test_a_defect_that_remains_though_its_test_passes_is_given_in_the_new_words(
     assert lab.run("panel", "--diff", "HEAD~1", "--since", lab.latest, "--checks", "sandbox", "--json").mode == "dont"
     summary = lab.read("summary.md")
     assert "though its test now passes" in summary and "A burst still gets past it" in summary
+
+
+@pytest.mark.parametrize("first", ["ann", "bob"])
+def test_a_findings_words_are_those_of_the_seat_whose_severity_and_patch_it_shows(lab, first):
+    lab.write("limiter.py", f"{LIMITER}\nBURST = 2\n")
+    mild = claim("One more passes, which need not block.", COMPARISON, 0.9, "minor", SIXTH, fix="Document it.")
+    harsh = finding(severity="major", fix=f"{fix()}\nFIX: Compare with >=.")
+    match = "SAME: {P:sixth} {P:passes}\nFAIR: {P:sixth} {P:passes}"
+    said = [checked(each + closing("dont"), "dont", match, CONCEDE_ALL) for each in (mild, harsh)]
+    lab.panel("--checks", "sandbox", **dict(zip(("ann", "bob"), said if first == "ann" else said[::-1], strict=True)))
+    page = lab.read("summary.md")
+    assert (
+        "## Major: One too many" in page
+        and "Fix: Compare with" in page
+        and f"{first} (scripted) rates it minor" in page
+    )
+    assert "need not block" not in page and "Document it" not in page
+
+
+@pytest.mark.parametrize(("severity", "is_first"), [("minor", False), ("major", True)])
+def test_only_a_serious_older_bug_comes_before_the_changes_own_minors(lab, review, severity, is_first):
+    review(LIMITER, finding(severity=severity, fix=fix()) + claim("BURST is unused.", NEW_LINE, severity="minor"))
+    page = lab.read("summary.md")
+    assert (page.index("Also there before") < page.index("BURST is unused")) == is_first

@@ -176,3 +176,21 @@ def test_a_short_file_that_every_reason_quotes_is_named_once(lab, more, times):
     other = said.replace("small", "tiny").replace("simple", "plain")
     lab.panel(brief=CHOICE, ann={"r0": said, "match": match}, bob={"r0": other, "match": match})
     assert lab.read("summary.md").count("limiter.py") == times
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        'python run.py && said=REFUTED || said=HOLDS\necho "EXPECTED: it runs"\necho "$said"',
+        'python run.py && echo REFUTED || echo HOLDS\necho "ACTUAL: it stops"',
+    ],
+)
+def test_a_shell_example_is_the_command_without_its_report(check):
+    assert exhibits.reproduction(Script("sh", check)).code == "python run.py"
+
+
+def test_a_disagreement_is_never_said_to_turn_on_a_minor(lab):
+    typo = claim("The docstring has a typo.", severity="minor")
+    ann, bob = (accepting(typo + closing(stance), stance) for stance in ("ship", "dont"))
+    assert lab.panel(ann=ann, bob=bob).mode == "human-call"
+    assert "Where the reviewers disagree" in lab.read("summary.md") and "It turns on" not in lab.read("summary.md")

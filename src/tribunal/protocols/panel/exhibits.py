@@ -8,6 +8,7 @@ from tribunal.records.terms import CheckRun, Script
 
 _REPORTED = re.compile(r"(?im)^[ \t]*(input|expected|actual):[ \t]*(.*)$")
 _REPORTING = re.compile(r"\b(?:INPUT:|EXPECTED:|ACTUAL:|HOLDS\b|REFUTED\b)")
+_CHOICE_OF_WORD = re.compile(r" +&& (?:echo |\w+=)(?:HOLDS|REFUTED) \|\| (?:echo |\w+=)(?:HOLDS|REFUTED)$")
 _SCRIPT_LINES, _PATCH_LINES = 20, 30
 
 
@@ -30,9 +31,12 @@ def reproduction(script: Script) -> Script | None:
 
 
 def _shell_example(lines: list[str]) -> list[str]:
-    while lines and lines[-1].startswith("echo") and _REPORTING.search(lines[-1]):
+    """Without the last lines, which report, and without the choice of the word that they end on."""
+    words = "|".join(re.findall(r"(\w+)=(?:HOLDS|REFUTED)\b", "\n".join(lines)))
+    reports = re.compile(rf"{_REPORTING.pattern}|\$\{{?(?:{words})\b" if words else _REPORTING.pattern)
+    while lines and lines[-1].startswith("echo") and reports.search(lines[-1]):
         lines = lines[:-1]
-    return lines
+    return [_CHOICE_OF_WORD.sub("", line) for line in lines]
 
 
 def _python_example(lines: list[str]) -> list[str]:

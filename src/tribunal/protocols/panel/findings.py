@@ -47,6 +47,15 @@ class PanelFinding:
         return self.earlier.text if self.earlier and not is_partly_fixed else self.lead.text
 
     @property
+    def remedy(self) -> str:
+        """What the patch does, in its own author's words. Another seat may have meant another cure."""
+        return next((claim.remedy for claim in self.claims if claim.fix == self.fix and claim.remedy), "")
+
+    @property
+    def milder(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.standing and claim.severity not in (None, self.severity)]
+
+    @property
     def title(self) -> str:
         words = (self.given_title or self.text).split()
         return " ".join(words[:_TITLE_WORDS]) + "…" * (len(words) > _TITLE_WORDS)
@@ -123,12 +132,21 @@ def _groups(ledger: Ledger) -> Iterator[list[Claim]]:
 def _finding(
     ledger: Ledger, group: list[Claim], runs: dict[str, CheckRun], diff: Callable[[], list[str]]
 ) -> PanelFinding:
-    own = [runs[claim.id] for claim in group if claim.id in runs]
-    run = max(own, key=lambda each: (bool(each.proof), each.outcome == "holds", each.fix_works), default=None)
-    trial = max((each for each in own if each.fix_of), key=lambda each: each.fix_works, default=None)
-    offered = sorted((claim.fix for claim in group if claim.fix), key=lambda fix: bool(fix.fault))
     severity: Severity = min((claim.severity or "minor" for claim in group), key=get_args(Severity).index)
-    claims = sorted(group, key=lambda c: (not c.standing, not run or c.id != run.claim, not c.title, len(c.text)))
+
+    def worth(run: CheckRun) -> tuple[bool, ...]:
+        """Among equals, that of a seat whose words fit the severity and the patch that are shown."""
+        fits = (ledger.claims[run.claim].severity == severity, run.fix_of == run.claim)
+        return (bool(run.proof), run.outcome == "holds", run.fix_works, *fits)
+
+    own = sorted((runs[claim.id] for claim in group if claim.id in runs), key=worth, reverse=True)
+    run = next(iter(own), None)
+    trial = max((each for each in own if each.fix_of), key=lambda each: each.fix_works, default=None)
+    claims = sorted(
+        group,
+        key=lambda c: (not c.standing, not run or c.id != run.claim, c.severity != severity, not c.title, len(c.text)),
+    )
+    offered = sorted((claim.fix for claim in claims if claim.fix), key=lambda fix: bool(fix.fault))
     about = next((claim.about for claim in group if claim.about), None)
     path, line = _place(claims, diff)
     return PanelFinding(
