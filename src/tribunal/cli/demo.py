@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def demo(replay: bool, local: bool, seats: tuple[str, ...], config: Path | None) -> int:
     """Review a small project whose last change hides a regression.
 
-    It uses your seats (models), for 4 to 8 calls. If you have none, it shows the replay. The project is made in a
+    It uses your seats (models), for 4 to 10 calls. If you have none, it shows the replay. The project is made in a
     temporary folder, and the seats' tests run in the sandbox.
     """
     from tribunal.api import demo as api
@@ -59,10 +59,12 @@ def _with_local_models() -> int:
 
     settings = configs.load(api.LOCAL_SEATS)
     seats = select.choose(settings, ())
-    _say("\nNo seat was found, so two small open models now review it live. They are poor, and take minutes.")
+    _say("\nNo seat was found, so two small open models now review it live. They take minutes, and cannot approve.")
     if wanted := [str(seat.model) for seat in seats if not seat.is_at_hand()]:
         _say(f"To download from Hugging Face: {' and '.join(wanted)}. Each is 5 to 6 GB, of which a third is kept.")
-    return _review(tribunal.review, settings, config=api.LOCAL_SEATS, keep=True)
+    code = _review(tribunal.review, settings, config=api.LOCAL_SEATS, keep=True)
+    _say("The planted defect is the one that the replay proved. Any other finding of these models is likely false.")
+    return code
 
 
 def _review(start: Callable[..., "Result | DryRun"], settings: "Config", **given: Any) -> int:

@@ -14,9 +14,9 @@ from tribunal import templating, text
 from tribunal.checks import layout
 from tribunal.checks.layout import Layout
 from tribunal.evidence.quotes import split_lines
-from tribunal.evidence.snapshot import BEFORE, WHY_LEFT_OUT
+from tribunal.evidence.snapshot import BEFORE, DIFF, WHY_LEFT_OUT
 from tribunal.evidence.tree import Tree
-from tribunal.ledger import packet
+from tribunal.ledger import packet, short_form
 from tribunal.ledger.claim import Claim
 from tribunal.ledger.ledger import Defect, Dismissal, Ledger, LedgerPlan, Part
 from tribunal.ledger.packet import Packet
@@ -53,6 +53,7 @@ class Prompts:
         theirs = [self._row(name, ledger.claims[id]) for name, id in shown.theirs.items()]
         needs_files = not matching or (not quick and any(row["check"] for row in theirs))
         page = "panel/match" if matching else f"ask/{step.split('-')[0]}" if quick else f"panel/{step}"
+        page = short_form.PAGES[step] if self._is_short(step, seat, shown, own_remarks) else page
         return templating.render(
             f"core/templates/{page}.md",
             quick=quick,
@@ -107,10 +108,14 @@ class Prompts:
         if step in packet.MATCHES:
             to_rate = [name for name, row in rows.items() if quick and row.position]
             with_checks = [name for name, row in rows.items() if row.check]
-            return schemas.report_schema([*rows, *shown.dismissed], with_checks, to_rate, list(shown.remarks))
+            # A model that needs the short form calls any two claims the same, which would hide one of them.
+            may_pair = not (seat.config.short_form and self.plan.terms.diff)
+            return schemas.report_schema([*rows, *shown.dismissed], with_checks, to_rate, list(shown.remarks), may_pair)
         if quick:
             steps = "steps" in shown.hints.values()
             return schemas.quick_schema(self.plan.brief, list(self.tree.snapshot.artifacts), list(shown.mine), steps)
+        if self._is_short(step, seat, shown, own_remarks):
+            return short_form.schema(step, ledger, shown, short_form.quotable(dict(self._inline).get(DIFF) or ()))
         owed = [name for name, id in shown.theirs.items() if not ledger.claims[id].position]
         owed = [defect.id for defect in ledger.terms.earlier] if step == "r0" else owed
         ids = {"theirs": owed, "mine": list(shown.mine), "settled": list(shown.settled)}
@@ -119,6 +124,10 @@ class Prompts:
         # A small model spends minutes on a script, so it is asked for one only where it would be run.
         checks = self.checks or self.plan.scripts or seat.queue != "local"
         return schemas.answer_schema(self.plan.brief, step, list(self.tree.snapshot.artifacts), ids, checks)
+
+    def _is_short(self, step: str, seat: Seat, shown: Packet, own_remarks: Sequence[Remark]) -> bool:
+        wanted = seat.config.short_form and seat.takes_schema
+        return wanted and short_form.suffices(self.plan, step, shown, own_remarks)
 
     def context_for(self, seat: Seat) -> dict[str, list[str]]:
         """For a seat that cannot open files: each path of the context that fits its prompt whole."""

@@ -51,6 +51,7 @@ class SeatConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tty: bool | None = None
     schema: bool | None = None
     context: Positive | None = None
+    short_form: bool = False
     scripted: bool = False
 
     @property
@@ -105,6 +106,8 @@ def _seat(name: str, settings: Any, where: str) -> SeatConfig:
     is_told = seat.url or seat.provider or (seat.adapter and not seat.command)
     if (setting := "match_model" if seat.match_model else "effort" if seat.effort else None) and not is_told:
         raise BadInput(f"{where}: {setting} is for a seat that is told its model, by an adapter or a url.")
+    if seat.short_form and not (seat.local or seat.url or seat.provider or seat.adapter == "ollama"):
+        raise BadInput(f"{where}: short_form is for a local model or an endpoint, which can be held to a schema.")
     is_pair = seat.kinds == ["provider", "url"] or (seat.adapter, *seat.kinds[1:]) in _PAIRS
     if len(seat.kinds) != 1 and not is_pair:
         raise BadInput(f"{where}: give exactly one of {', '.join(KINDS)}.")

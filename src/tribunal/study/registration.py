@@ -18,7 +18,7 @@ _PROMPTS = {
     "review": _PANEL,
     "audit": ("core/templates/audit/*",),
     "open": (*_PANEL, "core/templates/study/*"),
-    "history": (*_PANEL, "core/templates/history/*"),
+    "history": (*_PANEL, "core/templates/history/*", "core/templates/short/*"),
 }
 _AROUND_ANY = ("core/templates/frame.md", "core/templates/second-try.md")
 _NEVER_SENT = ("challenge.md", "diff-question.md")

@@ -82,8 +82,10 @@ def quick_schema(brief: Brief, files: list[str], again: list[str], steps: bool) 
     )
 
 
-def report_schema(ids: list[str], with_checks: list[str], to_rate: list[str], remarks: list[str]) -> Schema:
-    pairs = array_of(array_of(one_of(ids), 2, 2), 0, 2 * len(ids))
+def report_schema(
+    ids: list[str], with_checks: list[str], to_rate: list[str], remarks: list[str], may_pair: bool
+) -> Schema:
+    pairs = array_of(array_of(one_of(ids), 2, 2), 0, 2 * len(ids) * may_pair)
     some_remarks = array_of(one_of(remarks), 0, len(remarks)) if remarks else None
     rating = object_of(**{pillar: {"type": "number"} for pillar in PILLARS})
     return object_of(
