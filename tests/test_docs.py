@@ -35,3 +35,9 @@ def test_every_link_leads_to_a_file_and_a_heading_in_it(page):
 def test_the_readme_lists_every_page():
     readme = (REPO / "README.md").read_text("utf-8")
     assert [page.name for page in REPO.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_readme_opens_with_lines_of_the_recorded_review():
+    quoted = re.findall(r"(?m)^> (?:\*\*)?(.+?)(?:\*\*)?$", (REPO / "README.md").read_text("utf-8"))
+    summary = (REPO / "examples/review/run/summary.md").read_text("utf-8")
+    assert len(quoted) > 5 and [line for line in quoted if line not in summary] == []
