@@ -175,6 +175,12 @@ FORGIVEN = [
 ]
 
 
+def test_the_escaped_opening_of_a_docstring_is_no_unpaired_mark(lab):
+    lab.write("scanner.py", '"""A token scanner\n"""\n')
+    check = Citations(Tree(freeze(lab.project, ["scanner.py"], [])))
+    assert check(r'scanner.py:1 "\"\"\"A token scanner", a "smell"').result == "confirmed"
+
+
 @pytest.mark.parametrize("package", ["email", "json", "asyncio", "logging"])
 def test_real_quotes_survive_what_is_forgiven_and_never_a_changed_word(package):
     root = Path(sysconfig.get_path("stdlib")).resolve() / package

@@ -1,4 +1,6 @@
 import asyncio
+import importlib.util
+import sys
 
 import mock_api
 import pytest
@@ -12,6 +14,7 @@ LOCK = 0.98
 REPORT = [f"Pump {n} was inspected on day {n + 200} and its seals were found to be in good order." for n in range(120)]
 RECIPE = ["Whisk three eggs with sugar until pale.", "Fold flour into them, then bake for half an hour."] * 2
 LONG = " ".join(REPORT)
+needs_onnxruntime = pytest.mark.skipif(not importlib.util.find_spec("onnxruntime"), reason="no build for this Python")
 
 
 def compare(before, after, settings):
@@ -89,6 +92,13 @@ def test_a_missing_key_is_found_before_the_run_and_halts_a_resumed_one(endpoint,
     assert requests == []
 
 
+def test_without_onnxruntime_the_ways_out_are_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(BadInput, match=r"needs onnxruntime.*embeddings endpoint"):
+        prepare(Embeddings(), print)
+
+
+@needs_onnxruntime
 @pytest.mark.parametrize(
     ("files", "said"),
     [([], "no such folder"), (["tokenizer.json"], "it needs"), (["tokenizer.json", "onnx/model.onnx"], "cannot load")],
@@ -102,6 +112,7 @@ def test_a_folder_that_holds_no_model_is_refused(lab, files, said):
         compare("One.", "Two.", Embeddings("./model"))
 
 
+@needs_onnxruntime
 def test_a_download_that_fails_names_the_model(monkeypatch):
     def unplugged(*_, **__):
         raise OSError("No route.\nA long story")

@@ -156,7 +156,7 @@ def _quotation(evidence: str, at: int, texts: list[Text], cited: Span | None) ->
         # It closes if the marks on each side of it pair up, and the file does not carry on as they do.
         next_pointer = _NEXT_POINTER.search(evidence, end, later[-1])
         paired = sum(not next_pointer or mark < next_pointer.start() for mark in later) % 2 == 0
-        paired = paired and len(re.findall(_MARK, re.sub(f"{_MARK}{{3}}", "", body))) % 2 == 0
+        paired = paired and len(re.findall(_MARK, re.sub(rf"(?:\\?{_MARK}){{3}}", "", body))) % 2 == 0
         longer = evidence[start : later[0]]
         if paired and _opens(evidence, later[0]) and not (goes_on and any(text.find(longer, cited) for text in texts)):
             return body, end + 1

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from tribunal.records import citation
+from tribunal.records.citation import Result as CitationResult
 from tribunal.records.terms import CheckOutcome, Mode, Proof, Provenance, Rule, Severity, Stance, Status, StopRule
 
 FORMAT = 1
@@ -15,7 +15,7 @@ Support = Literal["proved", "agreed", "disputed", "unconfirmed"]
 
 class PointerRow(Struct, frozen=True):
     place: str
-    result: citation.Result
+    result: CitationResult
     quote: str
     absent: bool
     why: str
@@ -34,7 +34,7 @@ class ClaimRow(Struct, frozen=True):
     seat: str
     text: str
     confidence: float | None
-    citation: citation.Result
+    citation: CitationResult
     status: Status
     confidence_raw: str
     evidence: str

@@ -12,8 +12,8 @@ from tribunal import templating, text
 from tribunal.protocols.audit import rules
 from tribunal.protocols.audit.rules import INFLATION, Confidence, Cycle, Mode, Stop, Verdict, every_finding
 from tribunal.protocols.audit.types import AuditPlan, Claim, LogEntry, Reconstruction, Tag
-from tribunal.records import citation
 from tribunal.records.citation import Pointer
+from tribunal.records.citation import Result as CitationResult
 from tribunal.records.result import Result, to_json
 from tribunal.runs.view import REPORT, View
 
@@ -48,7 +48,7 @@ class LogRow(Struct, frozen=True):
     change: str
     why: str
     source: str | None
-    citation: citation.Result
+    citation: CitationResult
 
 
 class CycleRow(Struct, frozen=True):
