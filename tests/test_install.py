@@ -13,7 +13,7 @@ from saying import ships
 
 pytestmark = pytest.mark.slow
 ENVIRONMENT = dict(os.environ)  # From before the lab hides pip's settings.
-SHIPPED = ("src", "core", "templates", "adapters", "pyproject.toml", "README.md", "LICENSE")
+SHIPPED = ("src", "core", "templates", "adapters", "examples/review", "pyproject.toml", "README.md", "LICENSE")
 
 
 def pip(*args):
@@ -64,6 +64,8 @@ def test_a_plain_install_holds_a_panel_scouts_lints_and_completes(lab, install, 
     assert run("tribunal", "lint", lab.latest).returncode == run("tribunal", "verify").returncode == 0
     assert run("tribunal", "install", "skill").returncode == 0
     assert (lab.home / ".claude/skills/tribunal/SKILL.md").is_file()
+    replayed = run("tribunal", "demo", "--replay")
+    assert replayed.returncode == 0 and "With this fix the test passes" in replayed.stdout, replayed.stderr
 
     for extra, command in {"draft": ["draft", "A topic", "--web"], "web": ["inbox", "--web"], "mcp": ["mcp"]}.items():
         lacking = run("tribunal", *command)
