@@ -66,7 +66,8 @@ def overdue(root: Path) -> list[Path]:
     return [folder for folder in found if is_overdue(retro_values(folder))]
 
 
-def listed(folder: Path) -> Listed:
+def listed(folder: Path, run: Run | None = None) -> Listed:
+    """Give `run` if it has been read already."""
     values = retro_values(folder)
     day, mode = _date(values.get("verdict_date", "")), retro.one_of(values.get("verdict_mode", ""), retro.MODES)
     facts: dict[str, Any] = {"date": day and day.isoformat(), "protocol": "panel"}
@@ -74,7 +75,7 @@ def listed(folder: Path) -> Listed:
         facts |= {"state": "by hand", "mode": mode, "title": folder.resolve().name}
     else:
         try:
-            run = Run.read(folder)
+            run = run or Run.read(folder)
         except BadInput:
             facts |= {"state": "unreadable", "mode": None, "title": folder.resolve().name}
         else:

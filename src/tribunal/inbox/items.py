@@ -9,7 +9,7 @@ from typing import Any
 from tribunal import disk, protocols
 from tribunal.archive import listing
 from tribunal.errors import BadInput
-from tribunal.protocols.items import Item, Part
+from tribunal.protocols.items import Item, Part, summary_of
 from tribunal.runs import archive
 from tribunal.runs.run import WAITING_DIR, Run
 
@@ -49,9 +49,10 @@ class Source:
 def read(folder: Path) -> Source:
     items: list[Item] = []
     try:
-        about = listing.listed(folder)
-        items += of_run(Run.read(folder)) if archive.is_run(folder) else []
-        items += [_outcome(folder)] if about.overdue else []
+        run = Run.read(folder) if archive.is_run(folder) else None
+        about = listing.listed(folder, run)
+        items += of_run(run) if run else []
+        items += [_outcome(folder, run)] if about.overdue else []
     except (BadInput, OSError) as error:
         facts: dict[str, Any] = dict.fromkeys(("date", "mode", "verdict_held"))
         about = listing.Listed(
@@ -120,9 +121,9 @@ def _prompts(run: Run) -> Iterator[Item]:
         )
 
 
-def _outcome(folder: Path) -> Item:
-    if archive.is_run(folder) and (run := Run.read(folder)).journal.concluded:
-        verdict = Part("", getattr(protocols.view(run), "summary", ""), "summary")
+def _outcome(folder: Path, run: Run | None) -> Item:
+    if run and run.journal.concluded:
+        verdict = summary_of(folder)
     else:
         page = listing.record_file(folder, "verdict") or listing.retro_file(folder)
         verdict = Part("The verdict", disk.read_text(page, "verdict", errors="replace") if page else "", "document")

@@ -18,6 +18,7 @@ from tribunal.errors import BadInput, TribunalError
 from tribunal.inbox import board as boards
 from tribunal.inbox import items
 from tribunal.inbox.board import Board, Choice, Repeated
+from tribunal.protocols.items import summary_of
 from tribunal.runs.run import Run
 from tribunal.runs.view import REPORT
 
@@ -118,9 +119,7 @@ def _shown(board: Board) -> dict[str, Any]:
         "item": item,
         "stamp": boards.stamp(item) if item else "",
         "is_new": "new" in request.args and board.where is None,
-        "summary": lambda: (
-            getattr(protocols.view(Run.read(source.folder)), "summary", "") if source and is_done else ""
-        ),
+        "summary": lambda: summary_of(source.folder).text if source and is_done else "",
         "NEEDS_TEXT": items.NEEDS_TEXT,
         "DELTA": items.DELTA,
     }

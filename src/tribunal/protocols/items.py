@@ -1,11 +1,12 @@
 """Something in a run that waits for a person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from tribunal import loop
+from tribunal import loop, protocols
 from tribunal.ledger.disagreement import Disagreement
 from tribunal.runs import archive, escalation
 from tribunal.runs.run import Run
@@ -31,11 +32,15 @@ class Part:
     """One of the things that a person must see before they choose."""
 
     title: str
-    text: str
+    source: str | Callable[[], str]
     style: Literal["words", "document", "code", "summary"] = "words"
     """A summary is Markdown that Tribunal wrote. All the others are shown as they are."""
     mark: str = ""
     """The words in it that the choice is about."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source()
 
     def __str__(self) -> str:
         # The bar keeps a line of a document from passing for one of ours.
@@ -64,6 +69,11 @@ class Item:
     @property
     def body(self) -> str:
         return "\n\n".join(str(part) for part in self.parts if part.text)
+
+
+def summary_of(folder: Path) -> Part:
+    """Written only when it is opened, so that a list of many runs neither writes nor holds their summaries."""
+    return Part("", lambda: getattr(protocols.view(Run.read(folder)), "summary", ""), "summary")
 
 
 def follow_up(run: Run, item: Item, choice: str, config: Path | None) -> str:

@@ -131,10 +131,12 @@ class Run:
         name = self.folder.name if self.is_in_cache else self.name
         return shlex.quote(f"./{name}" if name.startswith("-") else name)
 
-    def inbox(self, *words: str) -> str:
-        """The command for an item. The inbox does not know of a run that was made with --out."""
+    @property
+    def inbox(self) -> Callable[..., str]:
+        """Makes the command for an item. Items keep it, so it must not hold the run and its journal."""
         is_listed = self.is_in_cache or self.folder.parent == self.root / archive.FOLDER
-        return " ".join(["tribunal inbox", *words, *([] if is_listed else ["--dir", self.address])])
+        where = [] if is_listed else ["--dir", self.address]  # The inbox does not know of a run made with --out.
+        return lambda *words: " ".join(["tribunal inbox", *words, *where])
 
     @property
     def is_in_cache(self) -> bool:

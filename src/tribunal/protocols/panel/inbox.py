@@ -8,7 +8,7 @@ from typing import Literal, cast
 from tribunal import text
 from tribunal.checks import sandbox
 from tribunal.ledger.claim import Claim
-from tribunal.protocols.items import Item, Kind, Part, follow_up
+from tribunal.protocols.items import Item, Kind, Part, follow_up, summary_of
 from tribunal.protocols.panel import owner
 from tribunal.protocols.panel.report import PanelView
 from tribunal.protocols.panel.review import reuse
@@ -39,7 +39,7 @@ def _items(state: PanelState, view: PanelView) -> Iterator[Item]:
     if not view.verdict:
         return
     run = state.run
-    last, summary = {action.item: action.choice for action in run.actions}, Part("", view.summary, "summary")
+    last, summary = {action.item: action.choice for action in run.actions}, summary_of(run.folder)
     if view.verdict.mode in ("human-call", "decide-after-check") or view.ledger.decided:
         choices = _DECISIONS if view.brief.kind == "approval" else _PICKS
         done = f"You decided: {choices[made.stance].lower()}." if (made := view.ledger.decided) else ""
