@@ -43,7 +43,7 @@ def grade(seat: Seat, pairs: list[dict[str, str]], copy: Copy) -> list[str]:
     )
     reply = asyncio.run(seat.call(SeatRequest("grade", asked, schema, copy, copy.scratch)))
     try:
-        grades = replies.grades(reply.text.decode(), claims, {})
+        grades = replies.grades(reply.text.decode(errors="replace"), claims, {})
     except MalformedReply:
         return ["no usable reply"] * len(pairs)
     judged = grading.judge({id: (claims[id], grades[id]) for id in claims}, dossier, {})

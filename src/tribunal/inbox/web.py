@@ -109,7 +109,6 @@ def _shown(board: Board) -> dict[str, Any]:
     sources, run, id = board.sources(), request.args.get("run", ""), request.args.get("item", "")
     source = sources.get(run)
     item = next((each for each in source.items if each.id == id), None) if source else None
-    is_done = source and source.about.state == "done"
     return {
         "board": board,
         "sources": sources,
@@ -119,7 +118,7 @@ def _shown(board: Board) -> dict[str, Any]:
         "item": item,
         "stamp": boards.stamp(item) if item else "",
         "is_new": "new" in request.args and board.where is None,
-        "summary": lambda: summary_of(source.folder).text if source and is_done else "",
+        "summary": summary_of(source.folder) if source else None,
         "NEEDS_TEXT": items.NEEDS_TEXT,
         "DELTA": items.DELTA,
     }
